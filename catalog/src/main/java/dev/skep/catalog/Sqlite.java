@@ -14,12 +14,17 @@ import java.util.Map;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.JDBC;
+import org.sqlite.SQLiteErrorCode;
 
-/** A connection to a SQLite file that other processes may be using. Failures are user errors that name the file. */
+/**
+ * A connection to a SQLite file that other processes may be using. Failures are user errors that name the file. Their code
+ * is {@link ErrorCode#BAD_FILE} if the file is damaged.
+ */
 public final class Sqlite implements AutoCloseable {
     private static final String BUSY_MILLIS = "600000";
 
     private final Path file;
+    private final @Nullable String repairHint;
     private final Connection connection;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
@@ -31,7 +36,13 @@ public final class Sqlite implements AutoCloseable {
 
     /** Opens the file, or creates it empty. */
     public Sqlite(Path file) {
+        this(file, null);
+    }
+
+    /** @param repairHint what the user can do if the file proves to be damaged */
+    public Sqlite(Path file, @Nullable String repairHint) {
         this.file = file;
+        this.repairHint = repairHint;
         Properties settings = new Properties();
         settings.setProperty("busy_timeout", BUSY_MILLIS);
         settings.setProperty("foreign_keys", "true");
@@ -41,6 +52,11 @@ public final class Sqlite implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
+    }
+
+    /** The file, then the write-ahead log and its index, which SQLite keeps beside it while it is open. */
+    public static List<Path> filesOf(Path file) {
+        return List.of(file, Path.of(file + "-wal"), Path.of(file + "-shm"));
     }
 
     /** Does the work of a process's first connection ahead of time. */
@@ -91,6 +107,11 @@ public final class Sqlite implements AutoCloseable {
         }
     }
 
+    /** The version of the file's schema, which is 0 in an empty file. */
+    public int schemaVersion() {
+        return query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
+    }
+
     /** Makes the changes all together, or none if they throw. */
     public void inTransaction(Runnable changes) {
         update("BEGIN IMMEDIATE");
@@ -119,7 +140,18 @@ public final class Sqlite implements AutoCloseable {
         return statement;
     }
 
+    /** The error for a file whose contents make no sense. */
+    public SkepException damaged(String reason) {
+        return new SkepException(ErrorCode.BAD_FILE, file + " is damaged: " + reason).withHint(repairHint);
+    }
+
     private SkepException failure(SQLException cause) {
+        if (cause.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code) {
+            return damaged("some of its pages are cut off or overwritten");
+        }
+        if (cause.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code) {
+            return damaged("it does not start as a SQLite file does");
+        }
         return new SkepException(ErrorCode.IO, "Cannot use " + file + ": " + cause.getMessage(), cause);
     }
 

@@ -3,6 +3,7 @@ package dev.skep.catalog.statistics;
 import dev.skep.data.type.DataType;
 import dev.skep.storage.DataFile;
 import java.nio.ByteBuffer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,42 +18,39 @@ public final class FileFigures {
     private final StatisticsStore store;
     private final String fingerprint;
 
-    /** Null if nothing had been saved with this fingerprint when this object was made. */
-    private final @Nullable Long fingerprintId;
+    /** Whether anything had been saved with this fingerprint when this object was made. */
+    private final boolean hasAny;
 
     FileFigures(StatisticsStore store, String fingerprint) {
         this.store = store;
         this.fingerprint = fingerprint;
-        fingerprintId = store.fingerprintId(fingerprint);
+        hasAny = store.hasFingerprint(fingerprint);
     }
 
     public @Nullable RowFigures rows(DataFile file) {
         if (file.length() == 0) {
             return RowFigures.EMPTY;
         }
-        byte[] stored = find(file, ROWS);
-        return stored == null ? null : RowFigures.read(stored);
+        return find(file, ROWS, RowFigures::read);
     }
 
     public @Nullable ColumnRange range(DataFile file, int column, DataType type) {
         if (file.length() == 0) {
             return new ColumnRange(0, 0, null, null);
         }
-        byte[] stored = find(file, item(column, type));
-        return stored == null ? null : Distribution.readRange(type, ByteBuffer.wrap(stored));
+        return find(file, item(column, type), stored -> Distribution.readRange(type, ByteBuffer.wrap(stored)));
     }
 
     public @Nullable Distribution distribution(DataFile file, int column, DataType type) {
         if (file.length() == 0) {
             return new Distribution(type);
         }
-        byte[] stored = find(file, item(column, type));
-        return stored == null ? null : Distribution.read(type, ByteBuffer.wrap(stored));
+        return find(file, item(column, type), stored -> Distribution.read(type, ByteBuffer.wrap(stored)));
     }
 
     /** What {@code FileFormat.footer} gave. */
     public byte @Nullable [] footer(DataFile file) {
-        return find(file, FOOTER);
+        return find(file, FOOTER, stored -> stored);
     }
 
     public StatisticsStore.Entry rowsEntry(DataFile file, RowFigures figures) {
@@ -73,8 +71,8 @@ public final class FileFigures {
         return new StatisticsStore.Entry(file, fingerprint, item(column, type), null);
     }
 
-    private byte @Nullable [] find(DataFile file, String item) {
-        return fingerprintId == null ? null : store.find(file, fingerprintId, item);
+    private <T> @Nullable T find(DataFile file, String item, Function<byte[], T> decoder) {
+        return hasAny ? store.find(file, fingerprint, item, decoder) : null;
     }
 
     private static String item(int column, DataType type) {

@@ -3,41 +3,41 @@ package dev.skep.catalog.statistics;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.catalog.Sqlite;
+import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.Listing;
 import dev.skep.storage.Locations;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The figures of all files of one home, in a SQLite file of their own. Nothing but speed depends on them, so they take
- * no part in commits, and the file may be deleted. For one thread at a time; many processes may share the file.
+ * The figures of the files of one home. Nothing but speed depends on them, so they take no part in commits, a look-up
+ * that fails finds nothing, and a damaged store starts again empty. For one thread at a time; many processes may share it.
  */
 public final class StatisticsStore implements AutoCloseable {
-    private static final String SCHEMA = """
-            CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, identity TEXT NOT NULL);
-            CREATE TABLE IF NOT EXISTS fingerprints (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
-            CREATE TABLE IF NOT EXISTS figures (
-              file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE, fingerprint INTEGER NOT NULL REFERENCES fingerprints,
-              item TEXT NOT NULL, data BLOB, PRIMARY KEY (file, fingerprint, item));
-            PRAGMA user_version = 1;
-            """;
-
     /** Each save checks so many stored files for each one that it adds, which keeps the share of dead ones small. */
     private static final int SWEPT_PER_SAVED = 4;
 
     private static final int MOST_REQUESTS_PER_SWEEP = 32;
 
-    private final Path path;
+    private final StatisticsFile storeFile;
+
+    /** They hold for the open file only: one that is made anew gives out the same numbers again. */
+    private final Map<String, Long> fingerprintIds = new HashMap<>();
+
     private @Nullable Sqlite sqlite;
 
     /**
@@ -51,12 +51,12 @@ public final class StatisticsStore implements AutoCloseable {
 
     /** Nothing is opened or created yet. */
     public StatisticsStore(Path path) {
-        this.path = path;
+        storeFile = new StatisticsFile(path);
     }
 
     /** Whether nothing has ever been saved, so that there is no point in looking. */
     public boolean isEmpty() {
-        return sqlite == null && !Files.exists(path);
+        return sqlite == null && !storeFile.exists();
     }
 
     /** The figures that hold for files read with this layout under these settings. */
@@ -64,22 +64,66 @@ public final class StatisticsStore implements AutoCloseable {
         return new FileFigures(this, Fingerprint.of(layout, context));
     }
 
-    @Nullable
-    Long fingerprintId(String fingerprint) {
-        return isEmpty()
-                ? null
-                : sqlite().find("SELECT id FROM fingerprints WHERE text = ?", row -> row.getLong(1), fingerprint);
+    boolean hasFingerprint(String fingerprint) {
+        return !isEmpty() && lookUp(() -> fingerprintId(fingerprint)) != null;
     }
 
-    byte @Nullable [] find(DataFile file, long fingerprint, String item) {
-        return sqlite().find(
-                        "SELECT data FROM files JOIN figures ON file = id"
+    private @Nullable Long fingerprintId(String fingerprint) {
+        return fingerprintIds.computeIfAbsent(fingerprint, this::findFingerprint);
+    }
+
+    private @Nullable Long findFingerprint(String fingerprint) {
+        return sqlite().find("SELECT id FROM fingerprints WHERE text = ?", row -> row.getLong(1), fingerprint);
+    }
+
+    /** The decoded figure, or null if none is stored. */
+    <T> @Nullable T find(DataFile file, String fingerprint, String item, Function<byte[], T> decoder) {
+        return lookUp(() -> sqlite().find(
+                        "SELECT data, checksum FROM files JOIN figures ON file = id"
                                 + " WHERE path = ? AND identity = ? AND fingerprint = ? AND item = ? AND data IS NOT NULL",
-                        row -> row.getBytes(1),
+                        row -> decode(row, decoder),
                         file.path(),
                         Identities.of(file),
-                        fingerprint,
-                        item);
+                        fingerprintId(fingerprint),
+                        item));
+    }
+
+    private <T> T decode(ResultSet row, Function<byte[], T> decoder) throws SQLException {
+        byte[] data = row.getBytes(1);
+        long stored = row.getLong(2);
+        if (!row.wasNull() && stored != checksum(data)) {
+            throw sqlite().damaged("a figure does not match its checksum");
+        }
+        try {
+            return decoder.apply(data);
+        } catch (RuntimeException unreadable) {
+            throw sqlite().damaged("a figure cannot be read: " + unreadable);
+        }
+    }
+
+    /** SQLite checks the structure of its pages, but not the values in them. */
+    private static long checksum(byte[] data) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(data);
+        return checksum.getValue();
+    }
+
+    private <T> @Nullable T lookUp(Supplier<@Nullable T> query) {
+        try {
+            return query.get();
+        } catch (SkepException failure) {
+            discardIfDamaged(failure);
+            return null;
+        }
+    }
+
+    /** Says whether it did. */
+    private boolean discardIfDamaged(SkepException failure) {
+        if (failure.code() != ErrorCode.BAD_FILE) {
+            return false;
+        }
+        close();
+        return storeFile.delete();
     }
 
     /** Saves figures that were read, or written, as {@link Identities} demands. */
@@ -87,16 +131,28 @@ public final class StatisticsStore implements AutoCloseable {
         if (entries.isEmpty()) {
             return;
         }
+        try {
+            insert(entries);
+        } catch (SkepException failure) {
+            if (!discardIfDamaged(failure)) {
+                throw failure;
+            }
+            insert(entries);
+        }
+    }
+
+    private void insert(List<Entry> entries) {
         Map<DataFile, Long> files = new HashMap<>();
         sqlite().inTransaction(() -> {
             Map<String, Long> fingerprints = new HashMap<>();
             for (Entry entry : entries) {
                 sqlite().update(
-                                "INSERT OR REPLACE INTO figures VALUES (?, ?, ?, ?)",
+                                "INSERT OR REPLACE INTO figures VALUES (?, ?, ?, ?, ?)",
                                 files.computeIfAbsent(entry.file(), this::register),
                                 fingerprints.computeIfAbsent(entry.fingerprint(), this::register),
                                 entry.item(),
-                                entry.data());
+                                entry.data(),
+                                entry.data() == null ? null : checksum(entry.data()));
             }
         });
         sweep(SWEPT_PER_SAVED * files.size(), entries.getFirst().file().toPath());
@@ -104,7 +160,7 @@ public final class StatisticsStore implements AutoCloseable {
 
     /** Waits until any further write to a file that {@link Identities#settlesAtOnce} is sure to show. */
     public void awaitSettled(DataFile file) {
-        Identities.awaitSettled(file, path.resolveSibling("tick"));
+        Identities.awaitSettled(file, storeFile.path().resolveSibling("tick"));
     }
 
     private long register(DataFile file) {
@@ -117,10 +173,13 @@ public final class StatisticsStore implements AutoCloseable {
 
     private long register(String fingerprint) {
         sqlite().update("INSERT OR IGNORE INTO fingerprints (text) VALUES (?)", fingerprint);
-        return requireNonNull(fingerprintId(fingerprint));
+        return requireNonNull(findFingerprint(fingerprint));
     }
 
-    /** Forgets those, among some files chosen by chance, that are gone or have changed. Of the remote ones, it checks a few in the file system of the path given, which is known to be in reach. */
+    /**
+     * Forgets those, among some files chosen by chance, that are gone or have changed. Of the remote ones, it checks a few
+     * in the file system of the path given, which is known to be in reach.
+     */
     private void sweep(int count, Path near) {
         List<StoredFile> chosen = sqlite().query(
                         "SELECT id, path, identity FROM files WHERE id > ? * (SELECT max(id) FROM files) ORDER BY id LIMIT ?",
@@ -156,33 +215,14 @@ public final class StatisticsStore implements AutoCloseable {
 
     private Sqlite sqlite() {
         if (sqlite == null) {
-            Sqlite opened = new Sqlite(path);
-            try {
-                if (opened.query("PRAGMA user_version", row -> row.getInt(1)).getFirst() == 0) {
-                    opened.inTransaction(() -> opened.execute(SCHEMA));
-                    useLog(opened);
-                }
-                opened.execute("PRAGMA synchronous = NORMAL");
-            } catch (SkepException e) {
-                opened.close();
-                throw e.withHint("The file holds only statistics. If it is damaged, delete it.");
-            }
-            sqlite = opened;
+            sqlite = storeFile.open();
         }
         return sqlite;
     }
 
-    /** With a write-ahead log, a save waits for no disk. */
-    private static void useLog(Sqlite opened) {
-        try {
-            opened.query("PRAGMA journal_mode = WAL", row -> row.getString(1));
-        } catch (SkepException _) {
-            // SQLite does not wait here for another process that has just made the file too, and which then does this.
-        }
-    }
-
     @Override
     public void close() {
+        fingerprintIds.clear();
         if (sqlite != null) {
             sqlite.close();
             sqlite = null;

@@ -31,6 +31,8 @@ record Need(Figure figure, @Nullable ScanColumn column) {
     /** The functions that have a form in which a row counts for many. */
     private static final Set<String> WEIGHTED = Set.of("count", "percentile", "percentile_approx");
 
+    private static final char REPLACEMENT_CHARACTER = '\uFFFD';
+
     enum Figure {
         ROWS,
         /** The counts of NULLs and of values, the least value and the greatest. */
@@ -100,14 +102,24 @@ record Need(Figure figure, @Nullable ScanColumn column) {
         DataType type = column.column().type();
         if (figure == Figure.RANGE) {
             ColumnRange range = figures.range(file, column.index(), type);
-            return range == null ? null : standIn -> standIn.addRange(range);
+            return range == null || isLossy(range.min()) || isLossy(range.max())
+                    ? null
+                    : standIn -> standIn.addRange(range);
         }
         Distribution distribution = figures.distribution(file, column.index(), type);
         if (distribution == null || (figure == Figure.FREQUENCIES && !distribution.isExact())) {
             return null;
         }
-        return figure == Figure.SKETCH || !distribution.isExact()
-                ? standIn -> standIn.merge(distribution)
+        if (figure == Figure.SKETCH || !distribution.isExact()) {
+            return standIn -> standIn.merge(distribution);
+        }
+        return type.isText() && distribution.frequencies().stream().anyMatch(each -> isLossy(each.value()))
+                ? null
                 : standIn -> standIn.addAll(distribution);
+    }
+
+    /** Bytes that are not UTF-8 become U+FFFD in a boxed string, which then cannot stand for them. */
+    private static boolean isLossy(@Nullable Object value) {
+        return value instanceof String text && text.indexOf(REPLACEMENT_CHARACTER) >= 0;
     }
 }
