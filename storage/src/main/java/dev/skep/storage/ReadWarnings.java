@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what looked wrong in the files that one statement read. Safe for many threads. */
 public final class ReadWarnings implements Serializable {
@@ -19,6 +20,20 @@ public final class ReadWarnings implements Serializable {
 
     private final Set<String> messages = new LinkedHashSet<>();
     private final Map<Cause, Finding> findings = new EnumMap<>(Cause.class);
+    private final transient @Nullable Losses losses;
+
+    public ReadWarnings() {
+        this(null);
+    }
+
+    /** With {@code losses}, a scan looks for all that its rows do not show, and reports that there instead. */
+    public ReadWarnings(@Nullable Losses losses) {
+        this.losses = losses;
+    }
+
+    public @Nullable Losses losses() {
+        return losses;
+    }
 
     /** Most telling first. */
     public enum Cause {
@@ -50,6 +65,14 @@ public final class ReadWarnings implements Serializable {
         Cause(String one, String many) {
             this.one = one;
             this.many = many;
+        }
+
+        /** Whether the rows still hold all that the file does. */
+        public boolean keepsData() {
+            return switch (this) {
+                case HEADER, COLUMN_ORDER, QUOTED, INVALID_TEXT, SHORT_LINE, BLANK_LINE -> true;
+                default -> false;
+            };
         }
     }
 

@@ -30,6 +30,7 @@ public final class Findings {
     private boolean mayHaveHeader;
     private boolean onTrial;
     private boolean passedTrial;
+    private int lossPosition;
 
     /** Puts a position in a buffer into words, such as {@code line 3}. */
     @FunctionalInterface
@@ -97,6 +98,10 @@ public final class Findings {
             passedTrial = false;
             return false;
         }
+        if (looksForLosses()) {
+            lossPosition = position;
+            return !cause.keepsData();
+        }
         Tally tally = tallies.computeIfAbsent(cause, _ -> new Tally());
         tally.count += count;
         if (column != null) {
@@ -111,7 +116,25 @@ public final class Findings {
         return true;
     }
 
+    /** Whether the rows are to be written back, so that all which they do not show must be passed to {@link #lose}. */
+    public boolean looksForLosses() {
+        return warnings.losses() != null;
+    }
+
+    /** Reports something at this position that the rows do not show. Only if the scan {@link #looksForLosses}. */
+    public void lose(int position, String detail) {
+        Objects.requireNonNull(warnings.losses())
+                .report(
+                        start + bufferOffset + position,
+                        column,
+                        () -> place(bufferOffset, position, column) + ": " + detail);
+    }
+
     public void describe(Cause cause, String detail, String fix) {
+        if (looksForLosses()) {
+            lose(lossPosition, detail);
+            return;
+        }
         Tally tally = Objects.requireNonNull(tallies.get(cause));
         tally.detail = detail;
         tally.fix = fix;

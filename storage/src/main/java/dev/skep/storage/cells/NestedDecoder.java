@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes arrays, maps, structs and unions: cuts each value into cells, then decodes those a whole part at a time. */
 public final class NestedDecoder implements CellDecoder {
@@ -33,6 +34,7 @@ public final class NestedDecoder implements CellDecoder {
     private final Cutter cutter;
     private final List<CellDecoder> decoders;
     private final Cells[] parts;
+    private @Nullable Findings losses;
 
     /** Finds the cells inside one nested value. */
     @FunctionalInterface
@@ -53,6 +55,12 @@ public final class NestedDecoder implements CellDecoder {
         this.decoders = decoders;
         parts = new Cells[decoders.size()];
         Arrays.setAll(parts, _ -> new Cells());
+    }
+
+    /** Makes this decoder report the map entries that it drops, if the scan looks for losses. */
+    public NestedDecoder reportingTo(Findings findings) {
+        losses = findings.looksForLosses() ? findings : null;
+        return this;
     }
 
     /** The types directly inside a type. */
@@ -98,7 +106,14 @@ public final class NestedDecoder implements CellDecoder {
         FlatVector elements = decoders.getFirst().decode(parts[0], all);
         if (type instanceof MapType map) {
             FlatVector[] pair = {elements, decoders.get(1).decode(parts[1], all)};
+            int[] stored = losses == null ? lengths : lengths.clone();
             elements = withValidKeys(new StructVector(map.entry(), all.count(), pair), starts, lengths, rows);
+            for (int i = 0; losses != null && i < rows.count(); i++) {
+                int row = rows.rows()[i];
+                if (lengths[row] < stored[row]) {
+                    losses.lose(cells.starts()[row], "a key of the map is NULL or occurs twice");
+                }
+            }
         }
         ListVector lists = new ListVector(type, starts, lengths, elements);
         lists.setNulls(anyNull ? nulls : null);

@@ -27,21 +27,27 @@ public record JsonDecoders(TextValues values, Map<String, String> properties, Fi
 
     public CellDecoder of(DataType type) {
         if (!type.isNested()) {
-            return values.decoder(type, findings).after(JsonDecoders::unwrap);
+            CellDecoder decoder = values.decoder(type, findings).after(JsonDecoders::unwrap);
+            return findings.looksForLosses() ? decoder.after(new JsonLosses(findings)::checkScalar) : decoder;
         }
         return new NestedDecoder(
-                type,
-                cutter(type),
-                NestedDecoder.partsOf(type).stream().map(this::of).toList());
+                        type,
+                        cutter(type),
+                        NestedDecoder.partsOf(type).stream().map(this::of).toList())
+                .reportingTo(findings);
     }
 
     private NestedDecoder.Cutter cutter(DataType type) {
         JsonCursor cursor = new JsonCursor();
         JsonKeys keys = new JsonKeys(fieldsOf(type), properties);
+        JsonLosses losses = new JsonLosses(findings);
         return (data, start, end, row, parts) -> {
             if (!cursor.enter(data, start, end, type instanceof ArrayType ? '[' : '{')) {
                 TextValues.reject(type, data, start, end, findings);
                 return NestedDecoder.NULL;
+            }
+            if (type instanceof StructType || type instanceof UnionType) {
+                losses.checkKeys(keys, data, start, end);
             }
             int tag = type instanceof UnionType ? NestedDecoder.NULL : 0;
             while (cursor.next()) {

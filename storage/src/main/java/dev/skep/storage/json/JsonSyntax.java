@@ -39,12 +39,14 @@ public final class JsonSyntax implements TextSyntax {
     @Override
     public Splitter splitter(ScanRequest request, Findings findings) {
         JsonCursor cursor = new JsonCursor();
-        JsonMembers members =
-                new JsonMembers(new JsonKeys(layout.columns(), layout.format().properties()));
+        JsonKeys keys = new JsonKeys(layout.columns(), layout.format().properties());
+        JsonMembers members = new JsonMembers(keys);
+        JsonLosses losses = new JsonLosses(findings);
         boolean blankLinesAreRows = layout.format().flag("text.ignore.empty.line", false);
 
         return (data, start, end, table) -> {
             if (cursor.enter(data, start, end, '{')) {
+                losses.checkKeys(keys, data, start, end);
                 members.cut(data, cursor, table);
             } else if (cursor.isBlank()) {
                 return blankLinesAreRows;

@@ -16,7 +16,10 @@ import dev.skep.storage.binary.Numbers;
 import dev.skep.storage.cells.CellDecoder;
 import dev.skep.storage.cells.Findings;
 import dev.skep.storage.cells.NestedDecoder;
+import dev.skep.storage.rewrite.ExactValues;
 import dev.skep.storage.text.TextValues;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 
 /** Makes the decoders of the cells that {@link LazyBinarySyntax} describes. */
@@ -52,13 +55,21 @@ final class LazyBinaryDecoders {
             case DecimalType _ ->
                 (data, start, length, out, row) -> {
                     int scale = in.below(enter(data, start, length).readVariable(), Numbers.MAX_SCALE);
-                    Numbers.readDecimal(in, in.below(in.readVariable(), in.remaining() + 1L), scale, out, row);
+                    int bytes = in.below(in.readVariable(), in.remaining() + 1L);
+                    Numbers.readDecimal(in, bytes, scale, out, row);
+                    if (bytes > 0 && findings.looksForLosses()) {
+                        BigInteger unscaled = new BigInteger(data, in.position() - bytes, bytes);
+                        checkKept(new BigDecimal(unscaled, scale), out, row, start);
+                    }
                     leave(type, start);
                 };
             case PrimitiveType.BIGINT, PrimitiveType.INT, PrimitiveType.DATE ->
                 (data, start, length, out, row) -> {
                     long value = enter(data, start, length).readVariable();
                     ((LongVector) out).values()[row] = type == PrimitiveType.BIGINT ? value : (int) value;
+                    if (value != (int) value && findings.looksForLosses()) {
+                        checkKept(value, out, row, start);
+                    }
                     leave(type, start);
                 };
             default ->
@@ -69,6 +80,12 @@ final class LazyBinaryDecoders {
                 };
         };
         return CellDecoder.ofEach(type, single);
+    }
+
+    private void checkKept(Number stored, FlatVector out, int row, int start) {
+        if (!ExactValues.isKept(stored, out.get(row), out.type())) {
+            findings.lose(start, stored + " does not fit " + out.type() + " exactly");
+        }
     }
 
     private ByteCursor enter(byte[] data, int start, int length) {
@@ -151,6 +168,9 @@ final class LazyBinaryDecoders {
             if ((bits >> (field % Byte.SIZE) & 1) != 0) {
                 cells.set(field, skip(types[field]), in.position());
             }
+        }
+        if (in.remaining() > 0 && findings.looksForLosses()) {
+            findings.lose(start, "a record has more than the " + types.length + " declared fields");
         }
     }
 

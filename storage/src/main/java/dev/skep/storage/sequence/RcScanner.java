@@ -112,6 +112,10 @@ final class RcScanner implements SplitScanner {
         }
 
         boolean push(CellBatches batches, BatchConsumer consumer) {
+            int declared = request.layout().columns().size();
+            if (stored.size() > declared && findings.looksForLosses()) {
+                findings.lose(0, "the file has " + stored.size() + " columns, and the table declares " + declared);
+            }
             for (firstRow = 0; firstRow < rowCount; firstRow += request.batchRows()) {
                 if (!consumer.push(batches.batch(Math.min(request.batchRows(), rowCount - firstRow), this))) {
                     return false;

@@ -59,7 +59,7 @@ final class SequenceScanner implements SplitScanner {
             findings.enterBuffer(offset, TextCheck.NONE);
             ByteCursor in = file.next(Integer.BYTES + (long) length);
             int keyLength = in.readInt();
-            in.skip(keyLength);
+            checkKeys(in.data(), in.skip(keyLength), in.position());
             if (header.codec() == null) {
                 value.over(in.data(), in.skip(length - keyLength), in.position());
             } else {
@@ -95,7 +95,12 @@ final class SequenceScanner implements SplitScanner {
         long count = file.nextNumbers().readVariable();
         for (int keyPart = 0; keyPart < 2; keyPart++) {
             long length = file.nextNumbers().readVariable();
-            file.next(length).skip(length);
+            if (keyPart == 1 && findings.looksForLosses()) {
+                byte[] keys = header.readPlain(file, length);
+                checkKeys(keys, 0, keys.length);
+            } else {
+                file.next(length).skip(length);
+            }
         }
         ByteCursor lengths = new ByteCursor(findings)
                 .over(header.readPlain(file, file.nextNumbers().readVariable()));
@@ -108,6 +113,16 @@ final class SequenceScanner implements SplitScanner {
             }
         }
         return true;
+    }
+
+    /** A table shows no keys. The empty ones that Hive writes are nothing but zero bytes. */
+    private void checkKeys(byte[] keys, int start, int end) {
+        for (int i = start; findings.looksForLosses() && i < end; i++) {
+            if (keys[i] != 0) {
+                findings.lose(0, "the records have keys, which are not among the columns");
+                return;
+            }
+        }
     }
 
     private boolean addValue(Header header, long offset, BatchConsumer consumer) {

@@ -94,7 +94,7 @@ record DelimitedDecoders(Delimiters delimiters, TextValues values, Findings find
             case UnionType union -> unions(union, delimiters.separator(level));
             default -> structs(delimiters.separator(level));
         };
-        return new NestedDecoder(type, cutter, parts);
+        return new NestedDecoder(type, cutter, parts).reportingTo(findings);
     }
 
     private NestedDecoder.Cutter arrays(byte separator) {
@@ -132,6 +132,9 @@ record DelimitedDecoders(Delimiters delimiters, TextValues values, Findings find
                 int to = delimiters.next(separator, data, from, end);
                 parts[field].set(row, from, to - from);
                 from = to + 1;
+            }
+            if (from < end && findings.looksForLosses()) {
+                findings.lose(start, Findings.show(data, start, end) + " has more fields than the struct");
             }
             return 0;
         };

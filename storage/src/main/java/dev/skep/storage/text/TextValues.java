@@ -26,12 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class TextValues {
     private final StatementContext context;
     private final boolean base64;
+    private final StorageFormat format;
     private final @Nullable TimestampFormats timestampFormats;
 
     /** Takes whether binary values are written in Base64. */
     public TextValues(StorageFormat format, StatementContext context, boolean base64) {
         this.context = context;
         this.base64 = base64;
+        this.format = format;
         String patterns = format.property("timestamp.formats", "");
         timestampFormats = patterns.isBlank() ? null : new TimestampFormats(patterns);
     }
@@ -41,6 +43,13 @@ public final class TextValues {
     }
 
     public CellDecoder decoder(DataType type, Findings findings) {
+        CellDecoder decoder = uncheckedDecoder(type, findings);
+        return findings.looksForLosses()
+                ? new CheckedText(type, decoder, !TextOptions.of(format).isUtf8(), findings)
+                : decoder;
+    }
+
+    private CellDecoder uncheckedDecoder(DataType type, Findings findings) {
         if (type == PrimitiveType.BINARY) {
             return base64
                     ? CellDecoder.ofEach(type, TextValues::decodeBase64)

@@ -1,0 +1,42 @@
+package dev.skep.storage.json;
+
+import dev.skep.storage.cells.Cells;
+import dev.skep.storage.cells.Findings;
+import java.util.BitSet;
+
+/** Reports the parts of JSON that a table does not read. It does nothing unless the scan looks for losses. */
+final class JsonLosses {
+    private final Findings findings;
+    private final JsonCursor cursor = new JsonCursor();
+    private final BitSet seen = new BitSet();
+
+    JsonLosses(Findings findings) {
+        this.findings = findings;
+    }
+
+    /** Reports each member of the object that names no field, or the same field as another. */
+    void checkKeys(JsonKeys keys, byte[] data, int start, int end) {
+        if (!findings.looksForLosses() || !cursor.enter(data, start, end, '{')) {
+            return;
+        }
+        seen.clear();
+        while (cursor.next()) {
+            int place = keys.placeOf(data, cursor);
+            if (place < 0 || seen.get(place)) {
+                String key = Findings.show(data, cursor.keyStart(), cursor.keyStart() + cursor.keyLength());
+                findings.lose(start, "the key " + key + (place < 0 ? " is not declared" : " occurs twice"));
+            } else {
+                seen.set(place);
+            }
+        }
+    }
+
+    /** Reports an object or an array in a column that is not nested: it would be written back as a string. */
+    void checkScalar(Cells cells, int row) {
+        int start = cells.starts()[row];
+        if (cells.data()[start] == '{' || cells.data()[start] == '[') {
+            String value = Findings.show(cells.data(), start, start + cells.lengths()[row]);
+            findings.lose(start, "the fields of " + value + " are not declared");
+        }
+    }
+}

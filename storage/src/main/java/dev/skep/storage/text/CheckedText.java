@@ -1,0 +1,40 @@
+package dev.skep.storage.text;
+
+import dev.skep.data.type.DataType;
+import dev.skep.data.type.PrimitiveType;
+import dev.skep.data.vector.FlatVector;
+import dev.skep.data.vector.Selection;
+import dev.skep.storage.cells.CellDecoder;
+import dev.skep.storage.cells.Cells;
+import dev.skep.storage.cells.Findings;
+import dev.skep.storage.rewrite.ExactValues;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * A decoder that also reports each value which says less than its text, such as a rounded decimal. Text that becomes NULL is
+ * reported by the decoder within.
+ *
+ * @param transcoded whether U+FFFD stands for bytes that were not valid in the file's encoding
+ */
+record CheckedText(DataType type, CellDecoder decoder, boolean transcoded, Findings findings) implements CellDecoder {
+    @Override
+    public FlatVector decode(Cells cells, Selection rows) {
+        if (type == PrimitiveType.BINARY || (type == PrimitiveType.STRING && !transcoded)) {
+            return decoder.decode(cells, rows);
+        }
+        int[] starts = cells.starts().clone();
+        int[] lengths = cells.lengths().clone();
+        FlatVector values = decoder.decode(cells, rows);
+        Selection present = values.withoutNulls(rows);
+        for (int i = 0; i < present.count(); i++) {
+            int row = present.rows()[i];
+            String text = new String(cells.data(), starts[row], lengths[row], StandardCharsets.UTF_8);
+            if (transcoded && text.indexOf('\uFFFD') >= 0) {
+                findings.lose(starts[row], Findings.show(text) + " is not valid in the table's encoding");
+            } else if (!ExactValues.isKept(text, values.get(row), type)) {
+                findings.lose(starts[row], Findings.show(text) + " does not fit " + type + " exactly");
+            }
+        }
+        return values;
+    }
+}
