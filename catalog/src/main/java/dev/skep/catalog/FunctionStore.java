@@ -10,26 +10,44 @@ import java.util.List;
 
 /** The permanent functions of a home, in a file that the first of them creates. Safe for many threads and processes. */
 public final class FunctionStore implements PermanentFunctions {
+    /** The name of the file in the metastore folder. */
+    public static final String FILE = "functions.db";
+
     /** No path can hold it. */
     private static final String SEPARATOR = "\0";
 
     /** These stand before the paths that are not a jar's. */
-    private static final String FILE = "FILE ";
+    private static final String FILE_MARK = "FILE ";
 
-    private static final String ARCHIVE = "ARCHIVE ";
+    private static final String ARCHIVE_MARK = "ARCHIVE ";
 
     private static final String COLUMNS = "(name TEXT PRIMARY KEY, class TEXT NOT NULL, jars BLOB NOT NULL)";
+    private static final String SCHEMA =
+            "CREATE TABLE IF NOT EXISTS functions " + COLUMNS + "; CREATE TABLE IF NOT EXISTS dropped " + COLUMNS;
     private static final String IN_DATABASE = " WHERE instr(name, ? || '.') = 1";
 
     private final Path file;
+    private final Backup backup;
 
     public FunctionStore(Path home) {
-        file = home.resolve("metastore").resolve("functions.db");
+        file = home.resolve("metastore").resolve(FILE);
+        backup = new Backup(file);
+    }
+
+    /** Throws if the file has been lost. */
+    private boolean exists() {
+        // A file is backed up only after it has been made, hence this order.
+        boolean hasBackup = !backup.copies().isEmpty();
+        boolean exists = Files.exists(file);
+        if (hasBackup && !exists) {
+            throw backup.lost();
+        }
+        return exists;
     }
 
     @Override
     public List<StoredFunction> all() {
-        if (!Files.exists(file)) {
+        if (!exists()) {
             return List.of();
         }
         try (Sqlite sqlite = open()) {
@@ -45,10 +63,11 @@ public final class FunctionStore implements PermanentFunctions {
                 name,
                 className,
                 paths.stream()
-                        .filter(path -> !path.isEmpty() && !path.startsWith(FILE) && !path.startsWith(ARCHIVE))
+                        .filter(path ->
+                                !path.isEmpty() && !path.startsWith(FILE_MARK) && !path.startsWith(ARCHIVE_MARK))
                         .toList(),
-                after(FILE, paths),
-                after(ARCHIVE, paths));
+                after(FILE_MARK, paths),
+                after(ARCHIVE_MARK, paths));
     }
 
     private static List<String> after(String mark, List<String> paths) {
@@ -60,27 +79,32 @@ public final class FunctionStore implements PermanentFunctions {
 
     @Override
     public boolean add(StoredFunction function) {
-        try (Sqlite sqlite = open()) {
-            List<String> paths = new ArrayList<>(function.jars());
-            function.files().forEach(path -> paths.add(FILE + path));
-            function.archives().forEach(path -> paths.add(ARCHIVE + path));
-            byte[] jars = (String.join(SEPARATOR, paths) + SEPARATOR).getBytes(UTF_8);
-            return sqlite.update(
-                            "INSERT OR IGNORE INTO functions VALUES (?, ?, ?)",
-                            function.name(),
-                            function.className(),
-                            jars)
-                    > 0;
-        }
+        List<String> paths = new ArrayList<>(function.jars());
+        function.files().forEach(path -> paths.add(FILE_MARK + path));
+        function.archives().forEach(path -> paths.add(ARCHIVE_MARK + path));
+        byte[] jars = (String.join(SEPARATOR, paths) + SEPARATOR).getBytes(UTF_8);
+        return change("INSERT OR IGNORE INTO functions VALUES (?, ?, ?)", function.name(), function.className(), jars);
     }
 
     @Override
     public boolean remove(String name) {
-        if (!Files.exists(file)) {
-            return false;
-        }
+        return exists() && change("DELETE FROM functions WHERE name = ?", name);
+    }
+
+    /** Says whether a row changed. */
+    private boolean change(String sql, Object... arguments) {
         try (Sqlite sqlite = open()) {
-            return sqlite.update("DELETE FROM functions WHERE name = ?", name) > 0;
+            boolean changed = sqlite.update(sql, arguments) > 0;
+            backUp();
+            return changed;
+        }
+    }
+
+    private void backUp() {
+        try {
+            backup.take();
+        } catch (SkepException _) {
+            // The change stands. The metastore's own backup goes to the same folder, and warns if it cannot.
         }
     }
 
@@ -97,7 +121,7 @@ public final class FunctionStore implements PermanentFunctions {
     }
 
     private void move(String database, String from, String to) {
-        if (Files.exists(file)) {
+        if (exists()) {
             try (Sqlite sqlite = open()) {
                 sqlite.inTransaction(() -> {
                     sqlite.update("DELETE FROM " + to + IN_DATABASE, database);
@@ -105,14 +129,25 @@ public final class FunctionStore implements PermanentFunctions {
                     sqlite.update("DELETE FROM " + from + IN_DATABASE, database);
                 });
             }
+            backUp();
+        }
+    }
+
+    /** Makes a store with no functions in a new file. */
+    public static void writeSchema(Path file) {
+        try (Sqlite sqlite = new Sqlite(file)) {
+            sqlite.execute(SCHEMA);
         }
     }
 
     private Sqlite open() {
-        Sqlite sqlite = new Sqlite(file);
+        boolean hadRows = exists() && !backup.copies().isEmpty();
+        Sqlite sqlite = backup.openOriginal();
         try {
-            sqlite.execute("CREATE TABLE IF NOT EXISTS functions " + COLUMNS);
-            sqlite.execute("CREATE TABLE IF NOT EXISTS dropped " + COLUMNS);
+            if (hadRows && sqlite.find("SELECT name FROM sqlite_schema", row -> row.getString(1)) == null) {
+                throw sqlite.damaged("it is empty");
+            }
+            sqlite.execute(SCHEMA);
             return sqlite;
         } catch (SkepException e) {
             sqlite.close();

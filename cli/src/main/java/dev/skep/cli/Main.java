@@ -114,6 +114,10 @@ public final class Main {
                         ? 0
                         : FAILED;
             case DFS -> FileShellCommand.run(arguments.subList(1, arguments.size()), surroundings);
+            case RECOVER -> {
+                Home.open(options.home()).recover(line -> print(line + "\n"));
+                yield 0;
+            }
             case SERVE -> serve(arguments.subList(1, arguments.size()), options.home());
         };
     }

@@ -42,6 +42,7 @@ record Options(
                    skep serve [OPTION]...                (see skep serve --help)
                    skep beeline [OPTION]...              takes Beeline's options
                    skep dfs -COMMAND ...                 Hadoop's file system shell
+                   skep recover [--home DIR]             brings back a lost or damaged metastore
                    skep fetch-adapters [NAME...]         adds optional libraries to a checkout now
             Runs HiveQL. With neither -e nor -f, starts a shell, or reads the statements from standard input.
 
@@ -73,6 +74,7 @@ record Options(
         CHECK,
         DFS,
         SERVE,
+        RECOVER,
         HELP,
         VERSION
     }
@@ -117,12 +119,13 @@ record Options(
                 case "check" -> Action.CHECK;
                 case "dfs" -> Action.DFS;
                 case "serve" -> Action.SERVE;
+                case "recover" -> Action.RECOVER;
                 default -> Action.RUN;
             };
             words = new Words(
                     switch (action) {
                         case BEELINE -> Beeline.translate(arguments.subList(1, arguments.size()));
-                        case CHECK -> arguments.subList(1, arguments.size());
+                        case CHECK, RECOVER -> arguments.subList(1, arguments.size());
                         // These read the rest themselves.
                         case DFS, SERVE -> List.of();
                         case RUN, HELP, VERSION -> arguments;
@@ -135,6 +138,9 @@ record Options(
             }
             if (action == Action.CHECK && (operands.isEmpty() || query != null || file != null)) {
                 throw wrong("check takes files or folders, and neither -e nor -f");
+            }
+            if (action == Action.RECOVER && (query != null || file != null)) {
+                throw wrong("recover takes neither -e nor -f");
             }
             return new Options(
                     action,

@@ -4,6 +4,7 @@ import dev.skep.catalog.Catalog;
 import dev.skep.catalog.Database;
 import dev.skep.catalog.FunctionStore;
 import dev.skep.catalog.embedded.EmbeddedCatalog;
+import dev.skep.catalog.embedded.MetastoreRecovery;
 import dev.skep.data.StatementContext;
 import dev.skep.engine.LocalRunner;
 import dev.skep.expression.function.FunctionRegistry;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -59,6 +61,11 @@ public final class Home {
 
     public Path directory() {
         return directory;
+    }
+
+    /** Replaces a lost or damaged metastore by its backup, and tells {@code report} what it did. No session may be open. */
+    public void recover(Consumer<String> report) {
+        MetastoreRecovery.run(directory, report);
     }
 
     public Session newSession() {

@@ -25,6 +25,7 @@ class StoredHomeTest {
     void unpack() throws IOException {
         home = Writes.copy(Path.of("src/test/resources/first-home"), scratch.resolve("home"));
         metastore = Files.createDirectory(home.resolve("metastore")).resolve("metastore.db");
+        Files.createFile(metastore.resolveSibling("locks"));
         try (Sqlite sqlite = new Sqlite(metastore)) {
             sqlite.execute(Files.readString(home.resolve("metastore.sql")));
         }

@@ -47,6 +47,7 @@ public final class EmbeddedCatalog implements Catalog {
     private final @Nullable Supplier<RemoteMetastore> connector;
 
     private Patience patience = new Patience(StatementContext.of(Map.of()), _ -> {}, () -> {});
+    private Consumer<String> notices = _ -> {};
     private @Nullable RemoteMetastore elsewhere;
     private @Nullable Metastore store;
     private @Nullable Locks filesInUse;
@@ -315,6 +316,7 @@ public final class EmbeddedCatalog implements Catalog {
     @Override
     public void beginStatement(StatementContext context, Consumer<String> notices, Runnable checkCancelled) {
         home.useSettings(context.settings());
+        this.notices = notices;
         patience = new Patience(context, notices, checkCancelled);
     }
 
@@ -335,6 +337,9 @@ public final class EmbeddedCatalog implements Catalog {
                 Recovery.trimTrash(store, trashLimits);
                 trashLimits = null;
             }
+        }
+        if (store != null) {
+            store.backups.afterStatement(notices);
         }
     }
 

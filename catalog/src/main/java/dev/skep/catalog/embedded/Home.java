@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.Backup;
 import dev.skep.catalog.rows.RemoteWarehouse;
 import dev.skep.storage.Forwarding;
 import dev.skep.storage.Locations;
@@ -43,6 +44,10 @@ final class Home {
         return canonicalRoot.resolve("metastore");
     }
 
+    Path backups() {
+        return canonicalRoot.resolve(Backup.FOLDER);
+    }
+
     /** Staging directories, the trash and temporary tables. */
     Path work() {
         return canonicalRoot.resolve("work");
@@ -75,7 +80,8 @@ final class Home {
                 || Locations.canonical(warehouse()).startsWith(directory)
                 || systemDirectories().anyMatch(system -> system.startsWith(directory))
                 || directory.equals(work())
-                || directory.startsWith(metastore());
+                || directory.startsWith(metastore())
+                || directory.startsWith(backups());
     }
 
     private static boolean isClusterHome(Path directory) {

@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.Backup;
 import dev.skep.catalog.Database;
 import dev.skep.catalog.Owner;
 import dev.skep.catalog.Sqlite;
@@ -22,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** The open metastore of a home: its SQLite file, its lock file, and the rows in them. */
 final class Metastore implements AutoCloseable {
     static final int SCHEMA_VERSION = 1;
+
+    static final String FILE = "metastore.db";
+
+    /** The lock that every open metastore shares, so that none is open while {@link MetastoreRecovery} replaces files. */
+    static final String OPEN = "open";
 
     private static final String SCHEMA = """
             CREATE TABLE databases (name TEXT PRIMARY KEY, definition BLOB NOT NULL);
@@ -82,7 +88,10 @@ final class Metastore implements AutoCloseable {
     /** Runs before each durable step of a commit or a recovery, so that a test can stop there. */
     final Runnable checkpoint;
 
+    final BackupSchedule backups;
+
     private final LockFile lockFile;
+    private final Locks openLock;
 
     /** @param elsewhere holds the permanent tables, if the home does not */
     Metastore(Home home, Runnable checkpoint, @Nullable RemoteMetastore elsewhere) {
@@ -91,19 +100,22 @@ final class Metastore implements AutoCloseable {
         if (elsewhere != null) {
             home.protect(elsewhere.warehouse());
         }
-        Path file = home.metastore().resolve(elsewhere == null ? "metastore.db" : Remote.fileName(elsewhere));
+        Path file = home.metastore().resolve(elsewhere == null ? FILE : Remote.fileName(elsewhere));
+        Backup backup = new Backup(file);
         if (!Files.exists(file)) {
             create(home, file);
         }
-        sqlite = new Sqlite(file);
+        lockFile = openLockFile(home);
+        openLock = new Locks(lockFile);
         try {
-            checkVersion(file);
-            sqlite.execute("PRAGMA synchronous = NORMAL");
-            lockFile = openLockFile(home);
+            openLock.lock(Map.of(OPEN, Locks.Mode.SHARED));
+            sqlite = open(file, backup);
         } catch (SkepException e) {
-            sqlite.close();
+            openLock.close();
+            lockFile.close();
             throw e;
         }
+        backups = new BackupSchedule(file, backup);
         tables = new TableRows(sqlite, home);
         partitions = new PartitionRows(sqlite, home);
         history = new HistoryRows(sqlite, home);
@@ -121,8 +133,20 @@ final class Metastore implements AutoCloseable {
         return remote == null || remote.rows().isAsLeft(tableId, now);
     }
 
-    private void checkVersion(Path file) {
-        int version = sqlite.query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
+    private static Sqlite open(Path file, Backup backup) {
+        Sqlite sqlite = backup.openOriginal();
+        try {
+            checkVersion(sqlite, file);
+            sqlite.execute("PRAGMA synchronous = NORMAL");
+            return sqlite;
+        } catch (SkepException e) {
+            sqlite.close();
+            throw e;
+        }
+    }
+
+    private static void checkVersion(Sqlite sqlite, Path file) {
+        int version = sqlite.schemaVersion();
         if (version > SCHEMA_VERSION) {
             throw new SkepException(
                             ErrorCode.NOT_SUPPORTED,
@@ -131,12 +155,31 @@ final class Metastore implements AutoCloseable {
                     .withHint("Upgrade Skep, or choose another home with --home.");
         }
         if (version < 1) {
-            throw new SkepException(ErrorCode.BAD_FILE, file + " is not a metastore of Skep");
+            throw sqlite.damaged("it is empty, or is not a metastore of Skep");
         }
+    }
+
+    /** Whether the home shows that it has had this file, so that a missing one is lost and not still to be made. */
+    static boolean wasCreated(Home home, Path file) {
+        if (!new Backup(file).copies().isEmpty()
+                || Sqlite.filesOf(file).stream().anyMatch(Disk::exists)) {
+            return true;
+        }
+        // Homes from before there were backups: only a write leaves statistics or trash.
+        return file.endsWith(FILE)
+                && Disk.children(home.metastore()).stream()
+                        .noneMatch(other -> Remote.isFileName(String.valueOf(other.getFileName())))
+                && (Disk.exists(home.metastore().resolve("statistics.db"))
+                        || (Disk.exists(home.metastore().resolve("locks"))
+                                && !Disk.children(home.work()).isEmpty()));
     }
 
     /** The file gets its name only when it is complete, so whoever finds it needs no lock. */
     private static void create(Home home, Path file) {
+        // In this order, since another process may be making the file right now.
+        if (wasCreated(home, file) && !Files.exists(file)) {
+            throw new Backup(file).lost();
+        }
         try {
             Files.createDirectories(home.metastore());
             Files.createDirectories(home.warehouse());
@@ -159,7 +202,7 @@ final class Metastore implements AutoCloseable {
         }
     }
 
-    private static void writeSchema(Home home, Path draft) {
+    static void writeSchema(Home home, Path draft) {
         try (Sqlite sqlite = new Sqlite(draft)) {
             sqlite.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; " + SCHEMA);
             new TableRows(sqlite, home)
@@ -174,7 +217,7 @@ final class Metastore implements AutoCloseable {
         }
     }
 
-    private static LockFile openLockFile(Home home) {
+    static LockFile openLockFile(Home home) {
         return LockFile.open(home.metastore().resolve("locks"));
     }
 
@@ -188,6 +231,7 @@ final class Metastore implements AutoCloseable {
         sqlite.execute("PRAGMA synchronous = FULL");
         try {
             sqlite.inTransaction(changes);
+            backups.noteChange();
         } finally {
             sqlite.execute("PRAGMA synchronous = NORMAL");
         }
@@ -236,10 +280,10 @@ final class Metastore implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            sqlite.close();
-        } finally {
-            lockFile.close();
+        try (lockFile;
+                openLock;
+                sqlite) {
+            backups.afterSession();
         }
     }
 }

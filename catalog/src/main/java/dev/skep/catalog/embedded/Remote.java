@@ -22,6 +22,10 @@ record Remote(RemoteMetastore metastore, SharedRows rows, Outbox outbox, RemoteL
         return "remote-" + UUID.nameUUIDFromBytes(metastore.identity().getBytes(UTF_8)) + ".db";
     }
 
+    static boolean isFileName(String name) {
+        return name.startsWith("remote-") && name.endsWith(".db");
+    }
+
     void endStatement() {
         rows.endStatement();
         locks.endStatement();
