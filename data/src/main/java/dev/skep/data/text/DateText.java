@@ -20,11 +20,8 @@ public final class DateText extends ValueParser {
     private static final long DASHES = 0x2D00002D00000000L;
 
     private final TextCursor cursor = new TextCursor();
-    private final boolean table;
 
-    DateText(boolean table) {
-        this.table = table;
-    }
+    DateText() {}
 
     public static void append(TextBuffer out, long days) {
         long date = Days.split(days);
@@ -79,7 +76,7 @@ public final class DateText extends ValueParser {
     public boolean parse(byte[] data, int start, int length, FlatVector out, int row) {
         long days = length == LENGTH ? parsePlain(data, start) : NONE;
         if (days == NONE) {
-            days = parseAny(cursor.open(data, start, length), table);
+            days = parseAny(cursor.open(data, start, length));
         }
         ((LongVector) out).values()[row] = days;
         return days != NONE;
@@ -99,12 +96,12 @@ public final class DateText extends ValueParser {
                 ((int) pairs & 0xFF) * 100 + ((int) pairs >>> 16), (int) (pairs >>> 32) & 0xFF, (int) (pairs >>> 48));
     }
 
-    /** Reads a year, month and day of any width. In a table, slashes or points may part them if the year has four digits. */
-    static long parseAny(TextCursor cursor, boolean table) {
+    /** Reads a year, month and day of any width. Slashes or points may separate them if the year has four digits. */
+    static long parseAny(TextCursor cursor) {
         boolean negative = cursor.skip('-');
         int start = cursor.position();
         long year = cursor.number(4);
-        boolean mayVary = table && cursor.position() - start == 4;
+        boolean mayVary = cursor.position() - start == 4;
         char separator = mayVary && (cursor.peek() == '/' || cursor.peek() == '.') ? (char) cursor.peek() : '-';
         long month = cursor.skip(separator) ? cursor.number(2) : -1;
         long day = cursor.skip(separator) ? cursor.number(2) : -1;

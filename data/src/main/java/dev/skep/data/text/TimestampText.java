@@ -15,9 +15,11 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Timestamps, with and without the local time zone. A cast to a plain timestamp follows Hive: a time that it cannot
- * read, such as one without seconds, counts as midnight. In a table such a time is read if it has one meaning, and
- * otherwise the value is not.
+ * Timestamps, with and without the local time zone. The text is a date, then perhaps a time, then perhaps a zone, as in
+ * {@code 2020/1/3 8:05} or {@code 2020-01-03T08:05:01Z}. Text with anything else after its date is not read.
+ *
+ * <p>A cast to a plain timestamp keeps the time as written and drops the zone, as Hive does. A table does not read such
+ * a value, since its author may have wanted the time shifted.
  */
 public final class TimestampText extends ValueParser {
     /** The length of {@code yyyy-MM-dd HH:mm:ss}. */
@@ -32,6 +34,9 @@ public final class TimestampText extends ValueParser {
 
     /** Null for plain timestamps. */
     private final @Nullable ZoneClock clock;
+
+    private String lastZoneName = "";
+    private @Nullable ZoneId lastZone;
 
     TimestampText(boolean table, @Nullable ZoneClock clock) {
         this.table = table;
@@ -116,29 +121,23 @@ public final class TimestampText extends ValueParser {
     }
 
     private boolean parseAny(byte[] data, int start, int length, LongVector out, int row) {
-        long days = DateText.parseAny(cursor.open(data, start, length), table);
-        if (days == DateText.NONE) {
-            return false;
-        }
-        long midnight = days * Days.SECONDS;
-        if (parseTime(midnight, out, row)) {
-            return true;
-        }
-        store(out, row, midnight, 0, null);
-        return !table && clock == null;
+        long days = DateText.parseAny(cursor.open(data, start, length));
+        return days != DateText.NONE && parseTime(days * Days.SECONDS, out, row);
     }
 
     /** Reads what follows the date: perhaps a time, then perhaps a zone. */
     private boolean parseTime(long midnight, LongVector out, int row) {
-        boolean iso = cursor.skip('T');
-        boolean strict = !table && clock == null;
+        if (cursor.peek() == '-') {
+            // In 2020-01-03-08:05, the end is as likely a time as a zone's offset.
+            return false;
+        }
         long time = 0;
         long nanos = 0;
-        if ((iso || cursor.skip(' ')) && Digits.isDigit(cursor.peek())) {
+        if ((cursor.skip('T') || cursor.skip(' ')) && Digits.isDigit(cursor.peek())) {
             long hour = cursor.number(2);
             long minute = cursor.skip(':') ? cursor.number(2) : Digits.INVALID;
             boolean hasSeconds = cursor.skip(':');
-            time = secondOfDay(hour, minute, hasSeconds ? cursor.number(2) : strict && !iso ? Digits.INVALID : 0);
+            time = secondOfDay(hour, minute, hasSeconds ? cursor.number(2) : 0);
             nanos = hasSeconds && cursor.skip('.') ? cursor.nanos() : 0;
         }
         if ((time | nanos) < 0) {
@@ -146,16 +145,22 @@ public final class TimestampText extends ValueParser {
         }
         ZoneId zone = null;
         if (!cursor.atEnd()) {
-            // Whether a zone in a table's plain timestamp should shift the time is anybody's guess.
-            zone = clock == null && (table || iso)
-                    ? null
-                    : ZoneClock.zoneNamed(cursor.rest().strip());
+            zone = table && clock == null ? null : zoneNamed(cursor.rest().strip());
             if (zone == null) {
                 return false;
             }
         }
         store(out, row, midnight + time, nanos, zone);
         return true;
+    }
+
+    /** The values of a column mostly name one zone, and looking it up is slow. */
+    private @Nullable ZoneId zoneNamed(String name) {
+        if (!name.equals(lastZoneName)) {
+            lastZoneName = name;
+            lastZone = ZoneClock.zoneNamed(name);
+        }
+        return lastZone;
     }
 
     private void store(LongVector out, int row, long wallClock, long nanos, @Nullable ZoneId written) {

@@ -25,7 +25,7 @@ public abstract class ValueParser {
         return of(type, zone, false, BooleanText.Words.ANY);
     }
 
-    /** Reads the fields of a text table: like Hive, and also any year-first date, such as {@code 2022/1/3 8:05}. */
+    /** Reads the fields of a text table. It differs from a cast in booleans, and in a plain timestamp that names a zone. */
     public static ValueParser forTable(DataType type, StatementContext context) {
         boolean letters = context.flag("hive.lazysimple.extended_boolean_literal", false);
         return of(type, context.zone(), true, letters ? BooleanText.Words.ALSO_LETTERS : BooleanText.Words.TRUE_FALSE);
@@ -39,7 +39,7 @@ public abstract class ValueParser {
                     case TINYINT, SMALLINT, INT, BIGINT -> new IntegerText(primitive);
                     case FLOAT, DOUBLE -> new DoubleText(primitive == PrimitiveType.FLOAT);
                     case STRING, BINARY -> new StringText(type);
-                    case DATE -> new DateText(table);
+                    case DATE -> new DateText();
                     case TIMESTAMP -> new TimestampText(table, null);
                     case TIMESTAMP_LOCAL_TZ -> new TimestampText(table, new ZoneClock(zone));
                     case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->

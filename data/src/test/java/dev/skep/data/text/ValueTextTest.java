@@ -180,13 +180,13 @@ class ValueTextTest {
             boolean | TRUE | true | true
             boolean | no | false | NULL
             boolean | x | true | NULL
-            date | 2022/1/3 | NULL | 2022-01-03
+            date | 2022/1/3 | 2022-01-03 | 2022-01-03
             date | 1/3/22 | NULL | NULL
             date | 2022-1-3x | 2022-01-03 | 2022-01-03
             date | 2022-02-29 | NULL | NULL
-            timestamp | 2022-1-3 8:05 | 2022-01-03 00:00:00 | 2022-01-03 08:05:00
+            timestamp | 2022-1-3 8:05 | 2022-01-03 08:05:00 | 2022-01-03 08:05:00
             timestamp | 2022-01-03T08:05:01.10 | 2022-01-03 08:05:01.1 | 2022-01-03 08:05:01.1
-            timestamp | 2022-01-03 25:00:00 | 2022-01-03 00:00:00 | NULL
+            timestamp | 2022-01-03 25:00:00 | NULL | NULL
             timestamp | 2022-01-03 08:05:01+08:00 | 2022-01-03 08:05:01 | NULL
             timestamplocaltz | 2022-01-03 08:00:00 UTC | 2022-01-03 00:00:00.0 America/Los_Angeles | 2022-01-03 00:00:00.0 America/Los_Angeles
             interval_day_time | -1 2:3:4.5 | -1 02:03:04.500000000 | -1 02:03:04.500000000

@@ -1,7 +1,5 @@
 package dev.skep.functions.datetime;
 
-import dev.skep.data.StatementContext;
-import dev.skep.data.text.ValueParser;
 import dev.skep.data.time.ZoneClock;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.BytesVector;
@@ -11,7 +9,6 @@ import dev.skep.expression.Literal;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
 import dev.skep.expression.function.FunctionDefinition;
-import dev.skep.expression.function.Kernel;
 import dev.skep.expression.function.Kernels;
 import dev.skep.expression.function.RowKernel;
 import dev.skep.expression.function.TextKernel;
@@ -101,10 +98,10 @@ public final class FormatFunctions {
         if (call.count() == 0) {
             return new Binding.Rewrite(Literal.ofBigint(call.context().now().getEpochSecond()));
         }
-        if (!call.type(0).isText()) {
-            return call.count() == 2
-                    ? new Binding.Rewrite(
-                            call.environment().call(call.function().name(), call.argument(0)))
+        boolean isText = call.type(0).isText();
+        if (call.count() == 1) {
+            return isText && Dialect.of(call.context()) instanceof SimpleDialect
+                    ? withDefaultPattern(call)
                     : new Binding.Scalar(
                             List.of(PrimitiveType.TIMESTAMP_LOCAL_TZ),
                             PrimitiveType.BIGINT,
@@ -112,12 +109,10 @@ public final class FormatFunctions {
                             () -> RowKernel.of((in, row, out) ->
                                     Kernels.longs(out)[row] = Nanos.seconds((LongVector) in[0], row)));
         }
-        Signature signature = Signature.of(call, 1, 2).string().string();
-        if (call.count() == 1) {
-            return Dialect.of(call.context()) instanceof SimpleDialect
-                    ? withDefaultPattern(call)
-                    : signature.returns(PrimitiveType.BIGINT, () -> readTimestamps(call.context()));
+        if (!isText) {
+            return new Binding.Rewrite(call.environment().call(call.function().name(), call.argument(0)));
         }
+        Signature signature = Signature.of(call, 2).string().string();
         Supplier<PerText<TimePattern>> compiled = patterns(call);
         return signature.returns(PrimitiveType.BIGINT, () -> {
             PerText<TimePattern> patterns = compiled.get();
@@ -130,31 +125,5 @@ public final class FormatFunctions {
                 }
             });
         });
-    }
-
-    /** Without a pattern Hive 4 takes any timestamp that has its seconds and no zone. */
-    private static Kernel readTimestamps(StatementContext context) {
-        ValueParser parser = ValueParser.forTable(PrimitiveType.TIMESTAMP, context);
-        LongVector time = new LongVector(PrimitiveType.TIMESTAMP, new long[1]);
-        ZoneClock clock = new ZoneClock(context.zone());
-        return RowKernel.of((in, row, out) -> {
-            BytesVector text = (BytesVector) in[0];
-            int start = text.starts()[row];
-            int length = text.lengths()[row];
-            if (hasAllFields(text.data(), start, length) && parser.parse(text.data(), start, length, time, 0)) {
-                Kernels.longs(out)[row] = clock.toInstant(Nanos.seconds(time, 0));
-            } else {
-                out.setNull(row);
-            }
-        });
-    }
-
-    /** Whether the text has the two dashes of a date and the two colons of a time. */
-    private static boolean hasAllFields(byte[] data, int start, int length) {
-        int separators = 0;
-        for (int i = start; i < start + length; i++) {
-            separators += data[i] == '-' || data[i] == ':' ? 1 : 0;
-        }
-        return separators >= 4;
     }
 }
