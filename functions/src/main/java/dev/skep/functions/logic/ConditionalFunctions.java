@@ -2,6 +2,7 @@ package dev.skep.functions.logic;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.StatementContext;
 import dev.skep.data.type.DataType;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.FlatVector;
@@ -16,10 +17,12 @@ import dev.skep.expression.IsNull;
 import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Not;
+import dev.skep.expression.cast.Casts;
 import dev.skep.expression.cast.Coercions;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
 import dev.skep.expression.function.FunctionDefinition;
+import dev.skep.expression.function.Kernel;
 import dev.skep.expression.function.Kernels;
 import dev.skep.expression.function.RowKernel;
 import java.util.ArrayList;
@@ -130,11 +133,44 @@ public final class ConditionalFunctions {
                 call.arguments(),
                 Coercions::commonForComparison,
                 "The arguments of " + call.function().name());
+        List<DataType> parameters = new ArrayList<>(Collections.nCopies(call.count(), type));
+        int texts = type.isText()
+                ? 0
+                : (int) call.types().stream().takeWhile(DataType::isText).count();
+        Collections.fill(parameters.subList(0, texts), PrimitiveType.STRING);
         return new Binding.Scalar(
-                Collections.nCopies(call.count(), type),
+                parameters,
                 type,
                 false,
-                () -> (in, rows, out) -> chooseExtremes(in, rows, sign, out));
+                () -> texts == 0
+                        ? (in, rows, out) -> chooseExtremes(in, rows, sign, out)
+                        : extremesAfterText(texts, type, sign, call.context()));
+    }
+
+    /**
+     * For a call that starts with strings and compares in another type. As in Hive, strings that are no value of that
+     * type are skipped until the first one that is; a later one makes the result NULL.
+     */
+    private static Kernel extremesAfterText(int texts, DataType type, int sign, StatementContext context) {
+        Kernel cast = Casts.kernel(PrimitiveType.STRING, type, context);
+        return (in, rows, out) -> {
+            FlatVector[] values = in.clone();
+            for (int i = 0; i < texts; i++) {
+                values[i] = FlatVector.create(type, rows.end());
+                cast.evaluate(new FlatVector[] {in[i]}, rows, values[i]);
+            }
+            Selection undecided = rows;
+            for (int first = 0; first <= texts; first++) {
+                Selection starting = values[first].withoutNulls(undecided);
+                Selection readable = starting;
+                for (int later = first + 1; later < texts; later++) {
+                    readable = values[later].withoutNulls(readable);
+                }
+                out.setNull(starting.minus(readable));
+                chooseAmong(Arrays.copyOfRange(values, first, values.length), readable, sign, out);
+                undecided = undecided.minus(starting);
+            }
+        };
     }
 
     private static void chooseExtremes(FlatVector[] arguments, Selection rows, int sign, FlatVector result) {
@@ -147,8 +183,12 @@ public final class ConditionalFunctions {
                         sign,
                         Kernels.longs(result));
             }
-            return;
+        } else {
+            chooseAmong(arguments, rows, sign, result);
         }
+    }
+
+    private static void chooseAmong(FlatVector[] arguments, Selection rows, int sign, FlatVector result) {
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
             FlatVector best = arguments[0];

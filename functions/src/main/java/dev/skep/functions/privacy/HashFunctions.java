@@ -124,7 +124,7 @@ public final class HashFunctions {
             return plain(bytes.type() == STRING ? 0 : 1, bytes.data(), bytes.starts()[row], bytes.lengths()[row]);
         }
         if (vector instanceof DoubleVector doubles) {
-            double value = doubles.values()[row] + 0.0;
+            double value = doubles.values()[row];
             return vector.type() == FLOAT ? Float.hashCode((float) value) : Double.hashCode(value);
         }
         LongVector longs = (LongVector) vector;
@@ -187,8 +187,7 @@ public final class HashFunctions {
         }
         // Hive reads the bits of a floating-point number as an integer, and converts that back to floating point.
         if (type == DOUBLE) {
-            return murmur(
-                    Double.doubleToLongBits((double) Double.doubleToLongBits(Kernels.doubles(vector)[row] + 0.0)));
+            return murmur(Double.doubleToLongBits((double) Double.doubleToLongBits(Kernels.doubles(vector)[row])));
         }
         int value = type == FLOAT ? Float.floatToIntBits((float) plain(vector, row)) : plain(vector, row);
         if (type == BOOLEAN || type == TINYINT) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.text.WordBoundaries;
 import dev.skep.functions.row.Row;
 import dev.skep.functions.string.Utf8;
 import java.util.regex.Matcher;
@@ -20,13 +21,19 @@ public final class Regex {
 
     private static final int BYTES_BEFORE_AUTOMATON = 64 * 1024;
 
-    private final Matcher matcher;
+    private final Pattern pattern;
+    private final Matcher asciiMatcher;
+    private final boolean mayHaveWordBoundary;
     private final byte @Nullable [] literal;
     private final DecodedText decoded = new DecodedText();
 
     /** The start and end of each group of the current match. */
     private final int[] bounds;
 
+    /** Made when text beyond ASCII is met, if the expression may have a word boundary. */
+    private @Nullable Matcher unicodeMatcher;
+
+    private Matcher matcher;
     private long bytesSeen;
     private @Nullable Program program;
     private @Nullable Backtracker backtracker;
@@ -43,7 +50,7 @@ public final class Regex {
 
     public Regex(String expression) {
         try {
-            matcher = Pattern.compile(expression).matcher("");
+            pattern = Pattern.compile(expression);
         } catch (PatternSyntaxException e) {
             throw new SkepException(
                             ErrorCode.INVALID_VALUE,
@@ -51,6 +58,9 @@ public final class Regex {
                             e)
                     .withHint("To match a character such as ( or | itself, put two backslashes before it.");
         }
+        asciiMatcher = pattern.matcher("");
+        matcher = asciiMatcher;
+        mayHaveWordBoundary = expression.contains("\\b") || expression.contains("\\B");
         literal = plainText(expression);
         bounds = new int[2 * (matcher.groupCount() + 1)];
     }
@@ -107,7 +117,7 @@ public final class Regex {
     /** Builds what pays for itself over so much more text. */
     void expect(long bytes) {
         if (bytesSeen < BYTES_BEFORE_COMPILING && bytesSeen + bytes >= BYTES_BEFORE_COMPILING) {
-            program = Program.of(matcher.pattern().pattern());
+            program = Program.of(pattern.pattern());
             backtracker = program == null ? null : new Backtracker(program, bounds);
         }
         bytesSeen += bytes;
@@ -122,7 +132,15 @@ public final class Regex {
 
     private void decode() {
         decoded.load(data, start, end);
+        matcher = mayHaveWordBoundary && !Utf8.isAscii(data, start, end) ? unicodeMatcher() : asciiMatcher;
         matcher.reset(decoded);
+    }
+
+    private Matcher unicodeMatcher() {
+        if (unicodeMatcher == null) {
+            unicodeMatcher = WordBoundaries.inAnyScript(pattern, 0).matcher("");
+        }
+        return unicodeMatcher;
     }
 
     /** Whether there is a match. It takes the place of {@link #find}, and gives no groups. */
@@ -172,7 +190,7 @@ public final class Regex {
         } catch (StackOverflowError e) {
             throw new SkepException(
                             ErrorCode.LIMIT_EXCEEDED,
-                            "The regular expression '" + matcher.pattern() + "' nests too deeply on a string of "
+                            "The regular expression '" + pattern + "' nests too deeply on a string of "
                                     + decoded.length() + " characters")
                     .withHint("Repeat a class such as [ab]* rather than a group such as (a|b)*.");
         }
@@ -219,8 +237,7 @@ public final class Regex {
 
     private SkepException noGroup(String group) {
         return new SkepException(
-                        ErrorCode.INVALID_VALUE,
-                        "The regular expression '" + matcher.pattern() + "' has no group " + group)
+                        ErrorCode.INVALID_VALUE, "The regular expression '" + pattern + "' has no group " + group)
                 .withHint("Group 0 is the whole match.");
     }
 }

@@ -124,7 +124,8 @@ class RegexTest {
             String expression = expression(0);
             Pattern pattern;
             try {
-                pattern = Pattern.compile(expression);
+                // On these texts, Unicode's word boundaries are those of Hive's JDK.
+                pattern = Pattern.compile(expression.replace("\\b", "(?U:\\b)").replace("\\B", "(?U:\\B)"));
             } catch (PatternSyntaxException e) {
                 continue;
             }

@@ -4,6 +4,7 @@ import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.data.text.TextBuffer;
+import dev.skep.data.text.WordBoundaries;
 import dev.skep.data.type.Field;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.ReadWarnings;
@@ -38,10 +39,9 @@ public final class RegexSyntax implements TextSyntax {
                     .withHint("Add WITH SERDEPROPERTIES ('input.regex'='...'), with one group for each column.");
         }
         try {
-            pattern = Pattern.compile(
-                    regex,
-                    Pattern.DOTALL
-                            | (format.flag("input.regex.case.insensitive", false) ? Pattern.CASE_INSENSITIVE : 0));
+            int flags = Pattern.DOTALL
+                    | (format.flag("input.regex.case.insensitive", false) ? Pattern.CASE_INSENSITIVE : 0);
+            pattern = WordBoundaries.inAnyScript(Pattern.compile(regex, flags), flags);
         } catch (PatternSyntaxException e) {
             throw new SkepException(
                     ErrorCode.INVALID_VALUE,
