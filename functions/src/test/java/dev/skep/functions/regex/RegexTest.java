@@ -124,7 +124,7 @@ class RegexTest {
             String expression = expression(0);
             Pattern pattern;
             try {
-                // On these texts, Unicode's word boundaries are those of Hive's JDK.
+                // Unicode's word boundaries are those of Hive's JDK, except beside an accent that is on no letter.
                 pattern = Pattern.compile(expression.replace("\\b", "(?U:\\b)").replace("\\B", "(?U:\\B)"));
             } catch (PatternSyntaxException e) {
                 continue;
@@ -132,7 +132,8 @@ class RegexTest {
             taken += Program.of(expression) == null ? 0 : 1;
             Regex regex = compiled(expression);
             for (int j = 0; j < 20; j++) {
-                check(regex, pattern, text());
+                boolean hasBoundary = !pattern.pattern().equals(expression);
+                check(regex, pattern, hasBoundary ? text().replaceAll("(?<![\\p{L}\\d])\\p{Mn}+", "") : text());
             }
         }
         assertThat(taken).isGreaterThan(EXPRESSIONS / 2);
