@@ -12,7 +12,14 @@ import java.util.Map;
 public enum Container {
     TEXTFILE(
             SerDe.LAZY_SIMPLE,
-            List.of("org.apache.hadoop.mapred.TextInputFormat", "com.hadoop.mapred.DeprecatedLzoTextInputFormat"),
+            List.of(
+                    "org.apache.hadoop.mapred.TextInputFormat",
+                    "org.apache.hadoop.mapred.lib.CombineTextInputFormat",
+                    "org.apache.hadoop.mapred.lib.NLineInputFormat",
+                    "org.apache.hadoop.mapreduce.lib.input.TextInputFormat",
+                    "com.hadoop.mapred.DeprecatedLzoTextInputFormat",
+                    "com.hadoop.mapreduce.LzoTextInputFormat",
+                    ManifestFormat.INPUT_FORMAT),
             List.of(
                     "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
                     "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat",
@@ -21,6 +28,7 @@ public enum Container {
             SerDe.LAZY_SIMPLE,
             List.of(
                     "org.apache.hadoop.mapred.SequenceFileInputFormat",
+                    "org.apache.hadoop.mapred.lib.CombineSequenceFileInputFormat",
                     "org.apache.hadoop.hive.ql.io.HiveSequenceFileInputFormat"),
             List.of(
                     "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat",
@@ -65,6 +73,21 @@ public enum Container {
 
     public StorageFormat format(SerDe serde, Map<String, String> properties) {
         return new StorageFormat(serde.className(), inputFormats.getFirst(), outputFormats.getFirst(), properties);
+    }
+
+    /** The kind of a table's data files. Manifests do not tell it, so there the SerDe does. */
+    public static Container of(StorageFormat format) {
+        if (!ManifestFormat.isUsedBy(format)) {
+            return ofInputFormat(format.inputFormat());
+        }
+        return switch (SerDe.named(format.serde())) {
+            case ORC -> ORC;
+            case PARQUET -> PARQUET;
+            case AVRO -> AVRO;
+            case COLUMNAR, LAZY_BINARY_COLUMNAR -> RCFILE;
+            case LAZY_BINARY -> SEQUENCEFILE;
+            case LAZY_SIMPLE, DELIMITED_JSON, MULTI_DELIMIT, OPEN_CSV, REGEX, JSON -> TEXTFILE;
+        };
     }
 
     /** A user error for a class that Skep does not know. */

@@ -25,7 +25,11 @@ public final class FileFormats {
     public static FileFormat of(StorageFormat format) {
         SerDe.named(format.serde());
         Container.ofOutputFormat(format.outputFormat());
-        Container container = Container.ofInputFormat(format.inputFormat());
+        FileFormat files = of(Container.of(format));
+        return ManifestFormat.isUsedBy(format) ? new ManifestFormat(files) : files;
+    }
+
+    private static FileFormat of(Container container) {
         return switch (container) {
             case ORC -> new OrcFormat();
             case PARQUET -> new ParquetFormat();

@@ -53,6 +53,9 @@ public final class ReadWarnings implements Serializable {
         LONG_LINE(
                 "line has too many fields, and the last were dropped",
                 "lines have too many fields, and the last were dropped"),
+        TRAILING_TEXT(
+                "line has text after its JSON value, which was ignored",
+                "lines have text after their JSON value, which was ignored"),
         BLANK_LINE("blank line was read as a row", "blank lines were read as rows"),
         UNMATCHED_LINE(
                 "line does not fit the table, and is a row of NULLs",

@@ -28,8 +28,7 @@ public final class RowSyntaxes {
     public static SkepException mismatch(StorageFormat format) {
         return new SkepException(
                         ErrorCode.NOT_SUPPORTED,
-                        "The SerDe " + format.serde() + " does not go with files stored as "
-                                + Container.ofInputFormat(format.inputFormat()))
+                        "The SerDe " + format.serde() + " does not go with files stored as " + Container.of(format))
                 .withHint("Leave out ROW FORMAT, or name the kind of file that the SerDe is made for in STORED AS.");
     }
 }

@@ -27,6 +27,8 @@ final class Fingerprint {
     private static final List<String> READER_SETTINGS = List.of(
             "hive.lazysimple.",
             "hive.serialization.",
+            "textinputformat.",
+            "mapreduce.input.keyvaluelinerecordreader.",
             "hive.avro.",
             "hive.parquet.",
             "hive.orc.",

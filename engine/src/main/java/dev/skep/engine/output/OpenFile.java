@@ -8,7 +8,9 @@ import dev.skep.plan.logical.WriteTarget;
 import dev.skep.storage.BatchWriter;
 import dev.skep.storage.FileFormat;
 import dev.skep.storage.FileFormats;
+import dev.skep.storage.FileLayout;
 import dev.skep.storage.Locations;
+import dev.skep.storage.ReadWarnings;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +23,20 @@ final class OpenFile {
     private final Path path;
     private final String suffix;
     private final BatchWriter writer;
+    private final ReadWarnings warnings;
     private long rowCount;
 
     OpenFile(WriteTarget target, List<@Nullable String> partitionValues, int number, Execution execution) {
         this.target = target;
         this.partitionValues = partitionValues;
         this.number = number;
-        FileFormat format = FileFormats.of(target.layout().format());
-        suffix = format.fileSuffix(target.layout(), execution.context());
+        warnings = execution.warnings();
+        FileLayout layout = target.layoutOf(partitionValues);
+        FileFormat format = FileFormats.of(layout.format());
+        suffix = format.fileSuffix(layout, execution.context());
         path = Locations.toPath(target.stagingDirectory(), execution.context().settings())
                 .resolve(execution.newFileName() + suffix);
-        writer = format.writer(target.layout(), path, execution.context());
+        writer = format.writer(layout, path, execution.context());
     }
 
     void write(Vector[] columns, Selection rows) {
@@ -41,6 +46,7 @@ final class OpenFile {
 
     WrittenFile finish() {
         try (writer) {
+            writer.warnings().forEach(warnings::add);
             return new WrittenFile(
                     target.id(), partitionValues, path.toString(), number, suffix, rowCount, writer.finish());
         }

@@ -28,6 +28,7 @@ import dev.skep.plan.logical.Write;
 import dev.skep.plan.logical.WriteTarget;
 import dev.skep.sql.SqlParser;
 import dev.skep.sql.ast.Term;
+import dev.skep.storage.ManifestFormat;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -53,12 +54,15 @@ record TableWriter(Namespace namespace, Table table, Position position) {
         return environment.call("$require", condition, Literal.ofString(code.name()), Literal.ofString(message));
     }
 
-    /** Refuses views and materialized views as targets. */
+    /** Refuses views, materialized views and tables of manifests as targets. */
     void requireWritable() {
         table.requireSupported();
         if (table.view() != null) {
             throw AnalysisContext.invalid(
                     position, table.qualifiedName() + " is a view, so its rows cannot be changed");
+        }
+        if (ManifestFormat.isUsedBy(table.storage().format())) {
+            throw ManifestFormat.readOnly(table.qualifiedName()).at(position);
         }
     }
 

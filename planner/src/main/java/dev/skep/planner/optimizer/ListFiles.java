@@ -21,6 +21,7 @@ import dev.skep.plan.logical.PlanNode;
 import dev.skep.plan.logical.Scan;
 import dev.skep.plan.logical.ScanPartition;
 import dev.skep.storage.DataFile;
+import dev.skep.storage.StorageFormat;
 import dev.skep.storage.remote.Requests;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives every scan its files, all from one moment in the life of their tables. */
 final class ListFiles implements Rule {
     private final Catalog catalog;
+    private final FileResolver resolver;
     private final Environment environment;
     private final Consumer<String> warnings;
     private final boolean prunes;
@@ -44,12 +46,19 @@ final class ListFiles implements Rule {
     private final Map<Lookup, ScanPartition> described = new HashMap<>();
     private final Set<ListedFiles> listed = new LinkedHashSet<>();
     private final Map<String, List<DataFile>> files = new HashMap<>();
+    private final Map<List<String>, List<DataFile>> resolved = new HashMap<>();
 
     private record Lookup(long table, List<@Nullable String> leadingValues) {}
 
     /** With {@code prunes}, partitions that a filter rules out are not listed. */
-    ListFiles(Catalog catalog, Environment environment, Consumer<String> warnings, boolean prunes) {
+    ListFiles(
+            Catalog catalog,
+            FileResolver resolver,
+            Environment environment,
+            Consumer<String> warnings,
+            boolean prunes) {
         this.catalog = catalog;
+        this.resolver = resolver;
         this.environment = environment;
         this.warnings = warnings;
         this.prunes = prunes;
@@ -86,8 +95,9 @@ final class ListFiles implements Rule {
     private PlanNode list(Scan scan, Expression condition) {
         Table table = tableOf(scan);
         if (!table.isPartitioned()) {
-            listed.add(new ListedFiles(table, null, filesAt(table.location())));
-            ScanPartition whole = new ScanPartition(List.of(), table.layout(), filesAt(table.location()));
+            List<DataFile> dataFiles = filesAt(table.location(), table.storage().format());
+            listed.add(new ListedFiles(table, null, dataFiles));
+            ScanPartition whole = new ScanPartition(List.of(), table.layout(), dataFiles);
             return Plans.filter(scan.withPartitions(List.of(whole)), List.of(condition));
         }
         PrunePartitions pruning = new PrunePartitions(scan, condition, environment);
@@ -141,11 +151,13 @@ final class ListFiles implements Rule {
     }
 
     private ScanPartition describe(Table table, Partition partition, List<FlatVector> values, int row) {
-        listed.add(new ListedFiles(table, partition, filesAt(partition.location())));
+        List<DataFile> dataFiles =
+                filesAt(partition.location(), partition.storage().format());
+        listed.add(new ListedFiles(table, partition, dataFiles));
         return new ScanPartition(
                 Plans.map(values, vector -> new Literal(vector.type(), vector.get(row))),
                 table.scanLayout(partition),
-                filesAt(partition.location()));
+                dataFiles);
     }
 
     /** Each listing is a wait for the network, so they overlap. */
@@ -162,7 +174,9 @@ final class ListFiles implements Rule {
         locations.forEach(location -> files.put(location, listings.next()));
     }
 
-    private List<DataFile> filesAt(String location) {
-        return files.computeIfAbsent(location, catalog::files);
+    private List<DataFile> filesAt(String location, StorageFormat format) {
+        return resolved.computeIfAbsent(
+                List.of(location, format.inputFormat()),
+                _ -> resolver.dataFiles(files.computeIfAbsent(location, catalog::files), format));
     }
 }

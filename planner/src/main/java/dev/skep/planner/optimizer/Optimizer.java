@@ -27,7 +27,8 @@ public final class Optimizer {
      * @param ids the source of the plan's own columns
      * @param warnings is told what looks wrong in the directories that are listed
      */
-    public Optimizer(Catalog catalog, Environment environment, ColumnIds ids, Consumer<String> warnings) {
+    public Optimizer(
+            Catalog catalog, FileResolver resolver, Environment environment, ColumnIds ids, Consumer<String> warnings) {
         for (String name : environment.context().setting(RULES_OFF, "").split(",", -1)) {
             if (!name.isBlank()) {
                 off.add(name.strip());
@@ -52,7 +53,7 @@ public final class Optimizer {
                 new PushLimits(),
                 new PruneColumns(),
                 new InlineSharedTrees(ids));
-        listing = new ListFiles(catalog, environment, warnings, isOn(PrunePartitions.class));
+        listing = new ListFiles(catalog, resolver, environment, warnings, isOn(PrunePartitions.class));
         always(listing);
         optional(new PruneFiles(environment));
         optional(new PruneColumns());

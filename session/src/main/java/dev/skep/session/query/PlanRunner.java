@@ -60,7 +60,11 @@ public final class PlanRunner {
     /** A new optimizer, which has listed nothing yet. */
     public Optimizer optimizer() {
         return new Optimizer(
-                context.catalog(), context.environment(), context.columnIds(), context.readWarnings()::add);
+                context.catalog(),
+                new DataFileResolver(context),
+                context.environment(),
+                context.columnIds(),
+                context.readWarnings()::add);
     }
 
     /** Runs an optimized plan, and returns the files that it wrote. */

@@ -160,6 +160,9 @@ public final class KnownSettings {
     private static List<Setting> files() {
         return List.of(
                 flag("hive.lazysimple.extended_boolean_literal", false),
+                text("textinputformat.record.delimiter", ""),
+                text("mapreduce.input.keyvaluelinerecordreader.key.value.separator", "")
+                        .alsoNamed("key.value.separator.in.input.line"),
                 flag("hive.exec.compress.output", false),
                 text("mapreduce.output.fileoutputformat.compress.codec", "")
                         .alsoNamed("mapred.output.compression.codec"),
@@ -198,7 +201,6 @@ public final class KnownSettings {
                 fixed("hive.script.serde", "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"),
                 fixed("hive.script.recordreader", "org.apache.hadoop.hive.ql.exec.TextRecordReader"),
                 fixed("hive.script.recordwriter", "org.apache.hadoop.hive.ql.exec.TextRecordWriter"),
-                fixed("textinputformat.record.delimiter", ""),
                 fixed("hive.exec.orc.skip.corrupt.data", "false").alsoNamed("orc.skip.corrupt.data"),
                 fixed("metastore.catalog.default", "hive"));
     }

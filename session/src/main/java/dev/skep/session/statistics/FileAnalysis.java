@@ -72,7 +72,7 @@ record FileAnalysis(CommandContext context, Table table, List<Integer> columns) 
     }
 
     private static boolean isPlainText(TableFile each) {
-        return Container.ofInputFormat(each.layout().format().inputFormat()) == Container.TEXTFILE
+        return Container.of(each.layout().format()) == Container.TEXTFILE
                 && StreamCodec.ofFileName(each.file().path()) == null;
     }
 

@@ -5,6 +5,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.statistics.FileFigures;
 import dev.skep.session.command.CommandContext;
+import dev.skep.session.query.DataFileResolver;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileFormat;
 import dev.skep.storage.FileFormats;
@@ -25,7 +26,9 @@ record TableFile(DataFile file, FileLayout layout, FileFigures figures) {
         BiConsumer<String, FileLayout> lister = (location, layout) -> {
             FileFigures figures =
                     byLayout.computeIfAbsent(layout, _ -> catalog.statistics().figures(layout, context.statement()));
-            catalog.files(location).forEach(file -> files.add(new TableFile(file, layout, figures)));
+            new DataFileResolver(context)
+                    .dataFiles(catalog.files(location), layout.format())
+                    .forEach(file -> files.add(new TableFile(file, layout, figures)));
         };
         return catalog.whileListing(List.of(table), () -> {
             if (!table.isPartitioned()) {

@@ -32,7 +32,11 @@ public final class WrittenFigures {
 
     /** Notes a file that is still in its staging directory. */
     public void add(WrittenFile file, FileLayout layout) {
-        if (context.statement().flag(KnownSettings.GATHER_STATISTICS, true)) {
+        // Rows are written as lines under this setting, and may be read as other records.
+        boolean readsAsWritten = context.statement()
+                .setting("textinputformat.record.delimiter", "")
+                .isEmpty();
+        if (readsAsWritten && context.statement().flag(KnownSettings.GATHER_STATISTICS, true)) {
             staged.add(new Staged(
                     Listing.describe(context.path(file.path())),
                     layout,

@@ -19,6 +19,7 @@ import dev.skep.storage.Locations;
 import dev.skep.storage.StorageFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,18 +30,27 @@ import org.jspecify.annotations.Nullable;
 final class InsertTargets implements WriteTargets {
     private final CommandContext context;
     private final StagedWrite write;
+    private final boolean keepsOlderFormats;
     private final List<TableTarget> tables = new ArrayList<>();
     private final Map<Path, WriteTarget> directories = new LinkedHashMap<>();
 
-    /** @param table with the format that the files are written in */
+    /**
+     * @param table with the format that the files are written in
+     * @param older by dynamic values, the partitions whose own format their files are written in instead
+     */
     private record TableTarget(
             WriteTarget target,
             Table table,
             List<@Nullable String> staticValues,
             boolean overwrite,
-            boolean ifNotExists) {
+            boolean ifNotExists,
+            Map<List<String>, Table> older) {
         boolean isDynamic() {
             return staticValues.size() < table.partitionKeys().size();
+        }
+
+        Table tableFor(List<@Nullable String> values) {
+            return older.getOrDefault(WriteTarget.key(values.subList(staticValues.size(), values.size())), table);
         }
     }
 
@@ -56,7 +66,9 @@ final class InsertTargets implements WriteTargets {
         }
     }
 
-    InsertTargets(CommandContext context, StagedWrite write) {
+    /** With {@code keepsOlderFormats}, rows that are added to a partition by dynamic values get its format. */
+    InsertTargets(CommandContext context, StagedWrite write, boolean keepsOlderFormats) {
+        this.keepsOlderFormats = keepsOlderFormats;
         this.context = context;
         this.write = write;
     }
@@ -72,10 +84,56 @@ final class InsertTargets implements WriteTargets {
             return null;
         }
         Table written = existing == null || destination.overwrite() ? table : inFormatOf(existing, table);
-        WriteTarget target =
-                write.target(table.qualifiedName(), StagedWrite.stagingLocation(table, existing), written.layout());
-        tables.add(new TableTarget(target, written, staticValues, destination.overwrite(), destination.ifNotExists()));
+        Map<List<String>, Table> older =
+                keepsOlderFormats && !destination.overwrite() ? olderFormats(table, staticValues) : Map.of();
+        Map<List<String>, FileLayout> layouts = new HashMap<>();
+        older.forEach((values, each) -> layouts.put(values, each.layout()));
+        WriteTarget target = write.target(
+                table.qualifiedName(), StagedWrite.stagingLocation(table, existing), written.layout(), layouts);
+        tables.add(new TableTarget(
+                target, written, staticValues, destination.overwrite(), destination.ifNotExists(), older));
         return target;
+    }
+
+    private Map<List<String>, Table> olderFormats(Table table, List<@Nullable String> staticValues) {
+        Map<List<String>, Table> older = new HashMap<>();
+        int keys = table.partitionKeys().size();
+        if (staticValues.size() < keys) {
+            for (Partition partition : context.catalog().partitions(table, staticValues)) {
+                if (hasOlderFormat(partition, table)) {
+                    older.put(
+                            WriteTarget.key(partition.values().subList(staticValues.size(), keys)),
+                            inFormatOf(partition, table));
+                }
+            }
+        }
+        return older;
+    }
+
+    private static boolean hasOlderFormat(Partition partition, Table table) {
+        return !partition.storage().format().equals(table.storage().format());
+    }
+
+    boolean couldReachOlderFormat() {
+        return tables.stream()
+                .anyMatch(each -> !each.overwrite()
+                        && !olderFormats(each.table(), each.staticValues()).isEmpty());
+    }
+
+    /** Whether dynamic values led added rows to a partition with another format than they were written in. */
+    boolean reachedOlderFormat() {
+        for (TableTarget each : tables) {
+            if (each.isDynamic() && !each.overwrite()) {
+                List<String> names = write.reached(each.target(), each.staticValues()).stream()
+                        .map(each.table()::partitionName)
+                        .toList();
+                if (context.catalog().partitionsNamed(each.table(), names).stream()
+                        .anyMatch(partition -> hasOlderFormat(partition, each.table()))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Files that join a partition's old ones must be in their format, whatever the table's has become. */
@@ -108,7 +166,7 @@ final class InsertTargets implements WriteTargets {
                         .at(destination.position());
             }
         }
-        WriteTarget target = write.target(Locations.toUri(directory), Locations.toUri(directory), layout);
+        WriteTarget target = write.target(Locations.toUri(directory), Locations.toUri(directory), layout, Map.of());
         directories.put(directory, target);
         return target;
     }
@@ -145,7 +203,7 @@ final class InsertTargets implements WriteTargets {
             }
             partitions.forEach((List<@Nullable String> values, List<StagedFile> files) -> deliveries.merge(
                     new PartitionKey(each.table().id(), values),
-                    new Delivery(each.table(), each.overwrite(), files),
+                    new Delivery(each.tableFor(values), each.overwrite(), files),
                     Delivery::and));
         }
         deliveries.forEach((key, delivery) -> {

@@ -46,16 +46,17 @@ final class StagedWrite implements AutoCloseable {
     }
 
     /** A new target whose files will end up at or under the location. */
-    WriteTarget target(String name, String location, FileLayout layout) {
+    WriteTarget target(
+            String name, String location, FileLayout layout, Map<List<String>, FileLayout> partitionLayouts) {
         String staging = transaction == null
                 ? location
                 : transaction.stagingDirectory(location).toString();
-        targets.add(new WriteTarget(targets.size(), name, staging, layout));
+        targets.add(new WriteTarget(targets.size(), name, staging, layout, partitionLayouts));
         return targets.getLast();
     }
 
     WriteTarget target(Table table) {
-        return target(table.qualifiedName(), table.location(), table.layout());
+        return target(table.qualifiedName(), table.location(), table.layout(), Map.of());
     }
 
     /** Where to stage files for a partition that may exist: beside the table, unless the partition lies elsewhere. */
@@ -116,13 +117,28 @@ final class StagedWrite implements AutoCloseable {
         }
         for (WrittenFile file : written) {
             if (file.target() == target.id()) {
-                List<@Nullable String> values = new ArrayList<>(staticValues);
-                file.partitionValues().forEach(value -> values.add(isNull(value) ? null : value));
-                partitions.computeIfAbsent(values, _ -> new ArrayList<>()).add(staged(file));
-                figures.add(file, target.layout());
+                partitions
+                        .computeIfAbsent(valuesOf(file, staticValues), _ -> new ArrayList<>())
+                        .add(staged(file));
+                figures.add(file, target.layoutOf(file.partitionValues()));
             }
         }
         return partitions;
+    }
+
+    /** The values of the partitions that got rows. */
+    List<List<@Nullable String>> reached(WriteTarget target, List<@Nullable String> staticValues) {
+        return written.stream()
+                .filter(file -> file.target() == target.id())
+                .map(file -> valuesOf(file, staticValues))
+                .distinct()
+                .toList();
+    }
+
+    private static List<@Nullable String> valuesOf(WrittenFile file, List<@Nullable String> staticValues) {
+        List<@Nullable String> values = new ArrayList<>(staticValues);
+        file.partitionValues().forEach(value -> values.add(isNull(value) ? null : value));
+        return values;
     }
 
     private static boolean isNull(@Nullable String value) {

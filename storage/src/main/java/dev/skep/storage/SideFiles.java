@@ -1,0 +1,43 @@
+package dev.skep.storage;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Tells the indexes and checksums that tools put beside data files, and unfinished uploads, from files with rows. */
+public final class SideFiles {
+    private static final List<String> SUFFIXES =
+            List.of(".lzo.index", ".lzo.index.tmp", ".gz.gzi", ".gz.tbi", "._COPYING_");
+
+    /** These could also end a data file's name, so they count only beside the file that they describe. */
+    private static final List<String> CHECKSUM_SUFFIXES = List.of(".crc", ".md5", ".sha1", ".sha256", ".sha512");
+
+    private SideFiles() {}
+
+    /** A listing less its side files. */
+    public static List<DataFile> without(List<DataFile> files) {
+        if (files.stream().noneMatch(SideFiles::mayBeSideFile)) {
+            return files;
+        }
+        Set<String> paths = files.stream().map(DataFile::path).collect(Collectors.toSet());
+        return files.stream().filter(file -> !isSideFile(file.path(), paths)).toList();
+    }
+
+    private static boolean mayBeSideFile(DataFile file) {
+        return endsWithAny(file.path(), SUFFIXES) || endsWithAny(file.path(), CHECKSUM_SUFFIXES);
+    }
+
+    private static boolean isSideFile(String path, Set<String> paths) {
+        return endsWithAny(path, SUFFIXES)
+                || (endsWithAny(path, CHECKSUM_SUFFIXES) && paths.contains(path.substring(0, path.lastIndexOf('.'))));
+    }
+
+    private static boolean endsWithAny(String path, List<String> suffixes) {
+        for (String suffix : suffixes) {
+            if (path.endsWith(suffix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
