@@ -96,8 +96,9 @@ final class Beeline {
     static String translateCommands(String script) {
         return COMMAND.matcher(script)
                 .replaceAll(command -> Matcher.quoteReplacement(
-                        !Scripts.isComplete(COMMAND.matcher(script.substring(0, command.start()))
-                                        .replaceAll(""))
+                        !Scripts.hive(COMMAND.matcher(script.substring(0, command.start()))
+                                                .replaceAll(""))
+                                        .isComplete()
                                 ? command.group()
                                 : statementFor(command.group(1), command.group(2))));
     }

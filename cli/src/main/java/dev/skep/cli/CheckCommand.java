@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.session.Dialect;
 import dev.skep.session.Finding;
 import dev.skep.session.Home;
 import dev.skep.session.ScriptCheck;
@@ -37,7 +38,7 @@ final class CheckCommand {
                     .withHint("In a folder, they end in .hql, .sql, .q, .ql, .hive or .ddl.");
         }
         List<Finding> findings = new ScriptCheck(
-                        Home.open(options.home()), settings, options::prepare, options.initFiles())
+                        Home.open(options.home()), settings, () -> Dialect.HIVE, options::prepare, options.initFiles())
                 .check(files);
         for (Finding finding : findings) {
             out.println(finding.file() + ":" + finding.position().line() + ":"

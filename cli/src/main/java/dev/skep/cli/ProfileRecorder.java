@@ -1,5 +1,8 @@
 package dev.skep.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.type.Field;
 import dev.skep.data.vector.Batch;
@@ -8,8 +11,10 @@ import dev.skep.plan.explain.ProfilePage;
 import dev.skep.plan.stage.Profile;
 import dev.skep.plan.stage.StagePlan;
 import dev.skep.session.ResultListener;
+import dev.skep.session.access.Redaction;
 import dev.skep.sql.ast.Statement;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,17 +23,36 @@ import java.util.List;
 
 /** {@code --profile}: measures the statements that another listener hears, and writes their page when it is closed. */
 final class ProfileRecorder implements ResultListener, AutoCloseable {
+    private static final int HEAD_BYTES = 1024;
+
     private final ResultListener listener;
     private final Path file;
     private final List<ProfilePage.Section> statements = new ArrayList<>();
     private final List<ProfilePage.Run> runs = new ArrayList<>();
     private String sql = "";
+    private Redaction redaction = Redaction.BY_PATTERN;
 
-    /** Writes the file at once, so that a wrong path shows before a long script has run. */
+    /** Writes the file at once, so that a wrong path shows before a long script has run. It replaces only another profile. */
     ProfileRecorder(ResultListener listener, Path file) {
         this.listener = listener;
         this.file = file;
+        requireReplaceable(file);
         write();
+    }
+
+    private static void requireReplaceable(Path file) {
+        if (!Files.isRegularFile(file)) {
+            return;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            String beginning = new String(in.readNBytes(HEAD_BYTES), UTF_8);
+            if (!beginning.isEmpty() && !ProfilePage.isPage(beginning)) {
+                throw new SkepException(ErrorCode.IO, "--profile would replace " + file + ", which is not a profile")
+                        .withHint("Name the page to write, as in --profile out.html -f script.hql.");
+            }
+        } catch (IOException e) {
+            throw SkepException.io("read " + file, e);
+        }
     }
 
     @Override
@@ -37,8 +61,9 @@ final class ProfileRecorder implements ResultListener, AutoCloseable {
     }
 
     @Override
-    public void started(String text) {
+    public void started(String text, Redaction secrets) {
         sql = text;
+        redaction = secrets;
         listener.started(text);
     }
 
@@ -87,7 +112,7 @@ final class ProfileRecorder implements ResultListener, AutoCloseable {
 
     private void endStatement(String outcome) {
         if (!runs.isEmpty()) {
-            statements.add(new ProfilePage.Section(sql, outcome, List.copyOf(runs)));
+            statements.add(new ProfilePage.Section(sql, outcome, List.copyOf(runs), redaction::apply));
             runs.clear();
         }
     }

@@ -1,6 +1,7 @@
 package dev.skep.server;
 
 import dev.skep.plan.explain.Html;
+import dev.skep.session.access.Redaction;
 import dev.skep.session.client.Cursor;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,7 +13,8 @@ final class QueryHistory {
     private static final int ENDED_KEPT = 200;
     private static final int MAX_SQL_LENGTH = 100_000;
 
-    record Query(long id, String user, String sql, Cursor cursor) {
+    /** @param sql with its secrets hidden */
+    record Query(long id, String user, String sql, Redaction redaction, Cursor cursor) {
         boolean hasEnded() {
             return cursor.hasEnded();
         }
@@ -22,8 +24,14 @@ final class QueryHistory {
     private long lastId;
 
     /** Returns the query's number. */
-    synchronized long add(String user, String sql, Cursor cursor) {
-        queries.addFirst(new Query(++lastId, user, Html.cut(sql, MAX_SQL_LENGTH), cursor));
+    long add(String user, String sql, Cursor cursor) {
+        String kept = Html.cut(sql, MAX_SQL_LENGTH);
+        Redaction redaction = Redaction.of(kept, List.of());
+        return add(user, redaction.apply(kept), redaction, cursor);
+    }
+
+    private synchronized long add(String user, String sql, Redaction redaction, Cursor cursor) {
+        queries.addFirst(new Query(++lastId, user, sql, redaction, cursor));
         long surplus = queries.stream().filter(Query::hasEnded).count() - ENDED_KEPT;
         for (Iterator<Query> oldestFirst = queries.descendingIterator(); surplus > 0; ) {
             if (oldestFirst.next().hasEnded()) {

@@ -153,7 +153,8 @@ final class QueryPages implements AutoCloseable {
         SkepException failure = cursor.failure();
         String outcome = "Query " + query.id() + ": " + state(cursor) + ", "
                 + Html.time(cursor.elapsed().toNanos()) + (failure == null ? "" : ". " + failure.describe());
-        return ProfilePage.of(List.of(new ProfilePage.Section(query.sql(), outcome, cursor.runs())));
+        return ProfilePage.of(List.of(new ProfilePage.Section(
+                query.sql(), query.redaction().apply(outcome), cursor.runs(), query.redaction()::apply)));
     }
 
     @Override

@@ -28,6 +28,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -253,6 +254,25 @@ class ProtocolTest {
         assertThat(get(link.group(1), PASSWORD).body())
                 .contains("Stage-1 map", "1,000", "&#60;script&#62;")
                 .doesNotContain("<script");
+    }
+
+    @Test
+    void thePagesShowNoSecrets() throws Exception {
+        try (Connection connection = connect(server.url(), "maya", PASSWORD);
+                Statement statement = connection.createStatement()) {
+            assertThatThrownBy(() -> statement.execute("SELECT 1; SET fs.s3a.secret.key=walnut1; SELECT 2"))
+                    .hasMessageContaining("remote user cannot");
+            assertThatThrownBy(
+                            () -> statement.execute("CREATE TABLE p (a int) TBLPROPERTIES ('db.password' 'walnut2')"))
+                    .hasMessageNotContaining("walnut");
+            statement.execute("SELECT count(aes_encrypt(string(n), 'walnut3890123456')) FROM numbers");
+        }
+        String list = get("", PASSWORD).body();
+        assertThat(list).contains("fs.s3a.secret.key=***; SELECT 2").doesNotContain("walnut");
+        for (MatchResult link :
+                Pattern.compile("query/\\d+").matcher(list).results().limit(3).toList()) {
+            assertThat(get(link.group(), PASSWORD).body()).contains("***").doesNotContain("walnut");
+        }
     }
 
     private HttpResponse<String> get(String path, String password) throws Exception {

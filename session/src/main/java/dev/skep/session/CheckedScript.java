@@ -6,8 +6,6 @@ import dev.skep.data.SkepException;
 import dev.skep.data.vector.Batch;
 import dev.skep.session.command.Command;
 import dev.skep.session.command.SessionState;
-import dev.skep.sql.Scripts;
-import dev.skep.sql.StatementText;
 import dev.skep.sql.ast.DefinitionStatement;
 import dev.skep.sql.ast.SessionStatement;
 import dev.skep.sql.ast.Statement;
@@ -26,6 +24,7 @@ import java.util.function.Consumer;
 /** One script's way through a session on a draft catalog. It goes on after each error. */
 final class CheckedScript implements ResultListener {
     private final SessionState state;
+    private final Dialect dialect;
     private final Set<Finding> findings;
     private final Consumer<String> defined;
     private final Deque<Path> files = new ArrayDeque<>();
@@ -33,8 +32,9 @@ final class CheckedScript implements ResultListener {
     private Position position = new Position(1, 1);
 
     /** @param defined is told the name of each database, table and function that the script sets out to create */
-    CheckedScript(SessionState state, Set<Finding> findings, Consumer<String> defined) {
+    CheckedScript(SessionState state, Dialect dialect, Set<Finding> findings, Consumer<String> defined) {
         this.state = state;
+        this.dialect = dialect;
         this.findings = findings;
         this.defined = defined;
     }
@@ -42,16 +42,16 @@ final class CheckedScript implements ResultListener {
     void check(Path file) {
         String script = ScriptFiles.read(file, state.settings().scriptEncoding());
         files.push(file);
-        for (StatementText text : Scripts.split(script)) {
+        dialect.read(script).statements().forEachOrdered(text -> {
             position = text.start();
             try {
-                new ScriptRun(state, this, this::commandFor).run(List.of(text), List.of());
+                new ScriptRun(state, this, dialect, this::commandFor).run(List.of(text), List.of());
             } catch (SkepException e) {
                 ignored(e);
             } catch (RuntimeException e) {
                 ignored(new SkepException(ErrorCode.INTERNAL, "internal error: " + e, e));
             }
-        }
+        });
         files.pop();
     }
 
@@ -64,7 +64,9 @@ final class CheckedScript implements ResultListener {
             }
             return _ -> check(file);
         }
-        return DryCommands.of(statement);
+        return statement instanceof SessionStatement.Shell shell
+                ? dialect.command(shell, true)
+                : DryCommands.of(statement);
     }
 
     @Override

@@ -5,14 +5,20 @@ import dev.skep.data.type.Field;
 import dev.skep.data.vector.Batch;
 import dev.skep.plan.stage.Profile;
 import dev.skep.plan.stage.StagePlan;
+import dev.skep.session.access.Redaction;
 import dev.skep.sql.ast.Statement;
 import java.time.Duration;
 import java.util.List;
 
 /** Receives what statements give back. Calls may come from any thread, but never two at once. */
 public interface ResultListener {
-    /** A statement is about to run; {@code sql} is its text, with variables replaced. */
+    /** A statement is about to run; {@code sql} is its text, with variables replaced and secrets hidden. */
     default void started(String sql) {}
+
+    /** As {@link #started(String)}, for a listener that shows the plans too, and must hide the statement's secrets there. */
+    default void started(String sql, Redaction redaction) {
+        started(sql);
+    }
 
     /** The statement's syntax is right. */
     default void parsed(Statement statement) {}

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Checks scripts without running them. Each has a session of its own, and all share one draft of the home's catalog. A
@@ -38,6 +39,7 @@ public final class ScriptCheck {
 
     private final Home home;
     private final Map<String, String> settings;
+    private final Supplier<Dialect> dialects;
     private final Consumer<Session> start;
     private final List<Path> initFiles;
     private final Map<Path, Set<String>> needs = new HashMap<>();
@@ -45,12 +47,19 @@ public final class ScriptCheck {
     private Set<String> missed = new HashSet<>();
 
     /**
+     * @param dialects makes one for each script
      * @param start gives each new session its variables and its database
      * @param initFiles are followed before each script
      */
-    public ScriptCheck(Home home, Map<String, String> settings, Consumer<Session> start, List<Path> initFiles) {
+    public ScriptCheck(
+            Home home,
+            Map<String, String> settings,
+            Supplier<Dialect> dialects,
+            Consumer<Session> start,
+            List<Path> initFiles) {
         this.home = home;
         this.settings = settings;
+        this.dialects = dialects;
         this.start = start;
         this.initFiles = initFiles;
     }
@@ -112,6 +121,7 @@ public final class ScriptCheck {
             SessionState state = home.newState(settings, Access.LOCAL, draft, functions);
             CheckedScript script = new CheckedScript(
                     state,
+                    dialects.get(),
                     findings,
                     name -> creators.computeIfAbsent(name, _ -> new TreeSet<>()).add(file));
             try (Session session = new Session(state)) {

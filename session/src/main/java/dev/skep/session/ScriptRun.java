@@ -2,19 +2,21 @@ package dev.skep.session;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.session.access.Redaction;
 import dev.skep.session.access.Secrets;
 import dev.skep.session.cluster.Relocation;
 import dev.skep.session.command.Command;
 import dev.skep.session.command.CommandContext;
 import dev.skep.session.command.SessionState;
 import dev.skep.session.settings.KnownSettings;
-import dev.skep.sql.Scripts;
 import dev.skep.sql.SqlParser;
 import dev.skep.sql.StatementText;
 import dev.skep.sql.Variables;
+import dev.skep.sql.ast.SessionStatement;
 import dev.skep.sql.ast.Statement;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,21 +30,29 @@ final class ScriptRun {
 
     private final SessionState state;
     private final ResultListener listener;
+    private final Dialect dialect;
     private final Function<Statement, Command> commands;
     private int sourceDepth;
 
-    ScriptRun(SessionState state, ResultListener listener) {
-        this(state, listener, Commands::of);
+    ScriptRun(SessionState state, ResultListener listener, Dialect dialect) {
+        this(
+                state,
+                listener,
+                dialect,
+                statement -> statement instanceof SessionStatement.Shell shell
+                        ? dialect.command(shell, false)
+                        : Commands.of(statement));
     }
 
-    ScriptRun(SessionState state, ResultListener listener, Function<Statement, Command> commands) {
+    ScriptRun(SessionState state, ResultListener listener, Dialect dialect, Function<Statement, Command> commands) {
+        this.dialect = dialect;
         this.commands = commands;
         this.state = state;
         this.listener = listener;
     }
 
     void run(String script) {
-        run(Scripts.split(script), List.of());
+        dialect.read(script).statements().forEachOrdered(text -> run(List.of(text), List.of()));
     }
 
     void run(List<StatementText> statements, List<@Nullable Object> parameters) {
@@ -91,8 +101,11 @@ final class ScriptRun {
         long start = System.nanoTime();
         CommandContext context = new CommandContext(state, listener, this::runFile);
         context.checkCancelled();
-        String sql = substitute(text.text());
-        listener.started(Secrets.hiddenIn(sql));
+        List<String> secrets = new ArrayList<>();
+        String sql = substitute(text.text(), secrets);
+        Redaction redaction = Redaction.of(sql, secrets);
+        // A semicolon within one statement is escaped, or the value of a SET would seem to end there.
+        listener.started(redaction.apply(sql.replace(";", "\\;")).replace("\\;", ";"), redaction);
         try {
             boolean standardQuotes =
                     "standard".equalsIgnoreCase(state.settings().get(KnownSettings.QUOTED_IDENTIFIERS));
@@ -105,6 +118,8 @@ final class ScriptRun {
                 context = new CommandContext(state, listener, this::runFile);
                 context.checkCancelled();
             }
+        } catch (SkepException e) {
+            throw redaction.apply(e);
         } catch (StackOverflowError e) {
             throw new SkepException(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply", e)
                     .withHint("Split it up, or give the JVM a larger stack with -Xss.");
@@ -136,8 +151,12 @@ final class ScriptRun {
         }
     }
 
-    /** As in Hive, an undefined variable stays as written. That is seldom meant, so it gets a warning. */
-    private String substitute(String text) {
+    /**
+     * As in Hive, an undefined variable stays as written. That is seldom meant, so it gets a warning.
+     *
+     * @param secrets gets the values of the variables that hold passwords and keys
+     */
+    private String substitute(String text, List<String> secrets) {
         if (!state.settings().flag(KnownSettings.SUBSTITUTE_VARIABLES)) {
             return text;
         }
@@ -146,6 +165,8 @@ final class ScriptRun {
             String value = state.settings().variable(name);
             if (value == null) {
                 undefined.add("${" + name + "}");
+            } else if (Secrets.namesSecret(name)) {
+                secrets.add(value);
             }
             return value;
         });

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
     private final SessionState state;
+    private Dialect dialect = Dialect.HIVE;
 
     Session(SessionState state) {
         this.state = state;
@@ -32,28 +33,37 @@ public final class Session implements AutoCloseable {
         state.useDatabase(state.catalog().database(name).name());
     }
 
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Says how the scripts from now on are written. */
+    public void useDialect(Dialect next) {
+        dialect = next;
+    }
+
     /** Runs one statement or many, up to the first that fails. */
     public void run(String script, ResultListener listener) {
         state.resume();
-        new ScriptRun(state, listener).run(script);
+        new ScriptRun(state, listener, dialect).run(script);
     }
 
     /** Runs one statement, with these values for its question marks. {@link dev.skep.sql.Parameters} names their classes. */
     public void run(StatementText statement, List<@Nullable Object> parameters, ResultListener listener) {
         state.resume();
-        new ScriptRun(state, listener).run(List.of(statement), parameters);
+        new ScriptRun(state, listener, dialect).run(List.of(statement), parameters);
     }
 
     /** Runs a command that has no SQL. */
     public void run(Command command, ResultListener listener) {
         state.resume();
-        new ScriptRun(state, listener).run(command);
+        new ScriptRun(state, listener, dialect).run(command);
     }
 
     /** Runs the script in a file. An error names the file. */
     public void run(Path file, ResultListener listener) {
         state.resume();
-        new ScriptRun(state, listener).runFile(file);
+        new ScriptRun(state, listener, dialect).runFile(file);
     }
 
     /** Runs one statement or many, and returns all rows of the last. */

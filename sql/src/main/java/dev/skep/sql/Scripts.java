@@ -1,67 +1,145 @@
 package dev.skep.sql;
 
 import dev.skep.data.Position;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Cuts a script into statements at the semicolons that are outside quotes and comments. */
+/**
+ * Cuts a script into statements at the semicolons that are outside quotes and comments. A {@code !} command also ends with
+ * its line, so that the SQL after it never reaches a shell.
+ */
 public final class Scripts {
+    private static final String SEMICOLON = ";";
+    private static final String SQL_COMMAND = "!sql";
+    private static final Set<String> STATEMENT_WORDS = Set.of(
+            ("add alter analyze create delete desc describe dfs drop explain from insert load merge msck reset select set"
+                            + " show source truncate update use with")
+                    .split(" "));
+
     private final String script;
-    private final List<StatementText> statements = new ArrayList<>();
+    private final boolean isBeeline;
+    private final Supplier<String> delimiters;
     private final Positions positions;
+    private String delimiter = SEMICOLON;
     private int offset;
     private boolean complete = true;
 
-    private Scripts(String script) {
+    private Scripts(String script, boolean isBeeline, Supplier<String> delimiters) {
         this.script = script;
+        this.isBeeline = isBeeline;
+        this.delimiters = delimiters;
         this.positions = new Positions(script, new Position(1, 1));
-        for (offset = Lexer.skipBlanks(script, 0);
-                offset < script.length();
-                offset = Lexer.skipBlanks(script, offset)) {
-            readStatement();
-        }
     }
 
     /** The statements in order. Each begins at its first word; empty ones are left out, and the last needs no semicolon. */
     public static List<StatementText> split(String script) {
-        return new Scripts(script).statements;
+        return hive(script).statements().toList();
     }
 
-    /** Whether every statement has its semicolon, so that a shell need not ask for another line. */
-    public static boolean isComplete(String script) {
-        return new Scripts(script).complete;
+    /** A script for Hive's command line. */
+    public static Scripts hive(String script) {
+        return new Scripts(script, false, () -> SEMICOLON);
     }
 
-    private void readStatement() {
-        Position start = positions.at(offset);
-        String text = (CommandParser.isCommand(script, offset) ? readCommand() : readSql()).stripTrailing();
-        if (!text.isEmpty()) {
-            statements.add(new StatementText(text, start));
+    /**
+     * A script for Beeline. There, a line that starts with {@code #} is a comment, and a {@code !} command that starts its
+     * line takes all of that line, semicolons included.
+     *
+     * @param delimiter is asked before each statement, since a command can change it
+     */
+    public static Scripts beeline(String script, Supplier<String> delimiter) {
+        return new Scripts(script, true, delimiter);
+    }
+
+    /** The statements that have not been read yet. Each is read only when the stream gets to it. */
+    public Stream<StatementText> statements() {
+        return Stream.generate(this::next).takeWhile(Objects::nonNull);
+    }
+
+    /** Reads to the end, and tells whether the last statement is finished, so that a shell need not ask for more. */
+    public boolean isComplete() {
+        statements().forEach(_ -> {});
+        return complete;
+    }
+
+    private @Nullable StatementText next() {
+        delimiter = delimiters.get();
+        for (skipBlanks(new StringBuilder()); offset < script.length(); skipBlanks(new StringBuilder())) {
+            if (isBeeline && wordAt(offset).equals(SQL_COMMAND)) {
+                offset += SQL_COMMAND.length();
+                continue;
+            }
+            Position start = positions.at(offset);
+            String text = readStatement().stripTrailing();
+            if (!text.isEmpty()) {
+                return new StatementText(text, start);
+            }
         }
-        complete = offset < script.length();
-        offset = Math.min(offset + 1, script.length());
+        return null;
+    }
+
+    private String readStatement() {
+        boolean isBang = script.charAt(offset) == '!';
+        String text;
+        if (isBang && isBeeline && startsLine(offset)) {
+            text = readLine();
+        } else {
+            text = CommandParser.isCommand(script, offset) ? readCommand() : readSql();
+        }
+        complete = isBang || offset < script.length();
+        if (script.startsWith(delimiter, offset)) {
+            offset += delimiter.length();
+        }
+        return text;
+    }
+
+    private String readLine() {
+        int start = offset;
+        offset = Lexer.endOfLine(script, offset);
+        return script.substring(start, offset);
     }
 
     private String readSql() {
-        int start = offset;
-        int end = offset;
-        while (offset < script.length() && script.charAt(offset) != ';') {
+        StringBuilder text = new StringBuilder();
+        int length = 0;
+        while (!isAtEnd()) {
+            int start = offset;
             if (isQuote(script.charAt(offset))) {
                 int close = Lexer.closingQuote(script, offset);
                 offset = close < 0 ? script.length() : close + 1;
             } else {
                 offset = script.startsWith("/*", offset) ? script.length() : offset + 1;
             }
-            end = offset;
-            offset = Lexer.skipBlanks(script, offset);
+            length = text.append(script, start, offset).length();
+            skipBlanks(text);
         }
-        return script.substring(start, end);
+        return text.substring(0, length);
+    }
+
+    /** Moves past white space and comments, and adds them to the text, but for Beeline's, which the lexer does not know. */
+    private void skipBlanks(StringBuilder text) {
+        while (true) {
+            int start = offset;
+            offset = Lexer.skipBlanks(script, offset);
+            text.append(script, start, offset);
+            if (!isAtHashComment()) {
+                return;
+            }
+            offset = Lexer.endOfLine(script, offset);
+        }
     }
 
     /** Commands hold paths and free text, where {@code /*} is a glob and a lone quote is just a character. */
     private String readCommand() {
+        boolean isBang = script.charAt(offset) == '!';
+        boolean isDfs = wordAt(offset).equals("dfs");
         StringBuilder text = new StringBuilder();
-        while (offset < script.length() && script.charAt(offset) != ';') {
+        while (!isAtEnd() && !(isBang && isAtLineEnd()) && !(isDfs && isBeforeStatement())) {
             int close = isQuote(script.charAt(offset)) ? Lexer.closingQuote(script, offset) : -1;
             if (close >= 0 && close < Lexer.endOfLine(script, offset)) {
                 text.append(script, offset, close + 1);
@@ -69,15 +147,61 @@ public final class Scripts {
             } else if (script.startsWith("\\;", offset)) {
                 text.append(';');
                 offset += 2;
-            } else if (script.startsWith("--", offset)
-                    && Character.isWhitespace(script.charAt(offset - 1))
-                    && text.charAt(0) != '!') {
+            } else if (isBang && (script.startsWith("\\\n", offset) || script.startsWith("\\\r\n", offset))) {
+                offset = script.indexOf('\n', offset) + 1;
+            } else if (!isBang && (isAtHashComment() || isAtDashComment())) {
                 offset = Lexer.endOfLine(script, offset);
             } else {
                 text.append(script.charAt(offset++));
             }
         }
         return text.toString();
+    }
+
+    /** Without this, {@code dfs -rm} that lacks its semicolon would take the star of a {@code SELECT *} for a path. */
+    private boolean isBeforeStatement() {
+        if (!isAtLineEnd()) {
+            return false;
+        }
+        String word = wordAt(Lexer.skipBlanks(script, offset));
+        return word.startsWith("!") || STATEMENT_WORDS.contains(word);
+    }
+
+    private boolean isAtEnd() {
+        return offset == script.length() || script.startsWith(delimiter, offset);
+    }
+
+    private boolean isAtLineEnd() {
+        return isLineBreak(script.charAt(offset));
+    }
+
+    private boolean isAtDashComment() {
+        return script.startsWith("--", offset) && Character.isWhitespace(script.charAt(offset - 1));
+    }
+
+    private boolean isAtHashComment() {
+        return isBeeline && script.startsWith("#", offset) && startsLine(offset);
+    }
+
+    private boolean startsLine(int at) {
+        int before = at - 1;
+        while (before >= 0 && (script.charAt(before) == ' ' || script.charAt(before) == '\t')) {
+            before--;
+        }
+        return before < 0 || isLineBreak(script.charAt(before));
+    }
+
+    /** The text up to the next white space, in lower case. */
+    private String wordAt(int start) {
+        int end = start;
+        while (end < script.length() && !Character.isWhitespace(script.charAt(end))) {
+            end++;
+        }
+        return script.substring(start, end).toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean isLineBreak(char c) {
+        return c == '\n' || c == '\r';
     }
 
     private static boolean isQuote(char c) {

@@ -27,6 +27,25 @@ class ScriptsTest {
     }
 
     @Test
+    void aShellCommandEndsWithItsLine() {
+        assertThat(texts("!echo it's\r\nselect a > b;!echo a \\\n b; select 1\n!= 2"))
+                .containsExactly("!echo it's", "select a > b", "!echo a  b", "select 1\n!= 2");
+    }
+
+    @Test
+    void dfsDoesNotTakeTheNextStatementForPaths() {
+        assertThat(texts("dfs -rm -f a\n  select.txt\n-- next\nSELECT * FROM t; dfs -ls a\n!ls"))
+                .containsExactly("dfs -rm -f a\n  select.txt", "SELECT * FROM t", "dfs -ls a", "!ls");
+    }
+
+    @Test
+    void beelineHasHashCommentsAndCommandsOfAWholeLine() {
+        String script = "# it's; one\n!connect a;b=c\nselect '\n# kept',\n  # it's; two\n1; !set a b; !sql select\n2;";
+        assertThat(Scripts.beeline(script, () -> ";").statements().map(StatementText::text))
+                .containsExactly("!connect a;b=c", "select '\n# kept',\n  \n1", "!set a b", "select\n2");
+    }
+
+    @Test
     void positionsReferToTheScript() {
         StatementText second =
                 Scripts.split("\uFEFFselect 1;\r\n-- note\r\n  select\r\n 1 +;").get(1);
@@ -38,9 +57,10 @@ class ScriptsTest {
 
     @Test
     void knowsWhenAStatementIsUnfinished() {
-        assertThat(List.of("", "select 1; -- done", "set a=b;")).allMatch(Scripts::isComplete);
+        assertThat(List.of("", "select 1; -- done", "set a=b;", "!ls"))
+                .allMatch(text -> Scripts.hive(text).isComplete());
         assertThat(List.of("select 1", "select ';", "select 1 /* ;", "select 1 -- ;"))
-                .noneMatch(Scripts::isComplete);
+                .noneMatch(text -> Scripts.hive(text).isComplete());
     }
 
     @Test

@@ -19,7 +19,7 @@ final class StatementEnds extends DefaultParser {
     @Override
     public ParsedLine parse(String text, int cursor, ParseContext context) {
         if (context == ParseContext.ACCEPT_LINE
-                && !Scripts.isComplete(text)
+                && !Scripts.hive(text).isComplete()
                 && !ONE_LINE_COMMAND.matcher(text).matches()) {
             throw new EOFError(-1, -1, "The statement has no semicolon yet");
         }

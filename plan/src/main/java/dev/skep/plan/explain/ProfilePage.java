@@ -3,9 +3,11 @@ package dev.skep.plan.explain;
 import dev.skep.plan.stage.Profile;
 import dev.skep.plan.stage.StagePlan;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One self-contained page that shows how statements ran: the stage graph, the tasks in time, and each operator's figures. */
 public final class ProfilePage {
+    private static final String TITLE = "Skep profile";
     private static final int MAX_SQL_LENGTH = 100_000;
     private static final int DETAIL_LENGTH = 90;
     private static final int BAR_WIDTH = 90;
@@ -15,11 +17,19 @@ public final class ProfilePage {
     /** A plan, with what its run has measured. */
     public record Run(StagePlan plan, Profile profile) {}
 
-    /** @param outcome such as {@code Finished in 1.20 s} */
-    public record Section(String sql, String outcome, List<Run> runs) {}
+    /**
+     * @param outcome such as {@code Finished in 1.20 s}
+     * @param redaction hides the secrets in an operator's description
+     */
+    public record Section(String sql, String outcome, List<Run> runs, UnaryOperator<String> redaction) {}
+
+    /** Whether a file that begins with this text is such a page. */
+    public static boolean isPage(String beginning) {
+        return beginning.startsWith("<!DOCTYPE html>") && beginning.contains("<title>" + TITLE + "</title>");
+    }
 
     public static String of(List<Section> statements) {
-        Html page = new Html("Skep profile").add("<h1>Skep profile</h1>");
+        Html page = new Html(TITLE).add("<h1>{}</h1>", TITLE);
         if (statements.isEmpty()) {
             page.add("<p>No statement read or wrote rows.</p>");
         }
@@ -35,13 +45,13 @@ public final class ProfilePage {
                 page.add("<h3>Tasks</h3>");
                 new TaskTimeline(fragments).draw(page);
                 page.add("<h3>Operators</h3>");
-                addOperators(fragments, page);
+                addOperators(fragments, statement.redaction(), page);
             }
         }
         return page.toString();
     }
 
-    private static void addOperators(List<FragmentFigures> fragments, Html page) {
+    private static void addOperators(List<FragmentFigures> fragments, UnaryOperator<String> redaction, Html page) {
         double slowest = fragments.stream()
                 .flatMap(fragment -> fragment.operators().stream())
                 .mapToLong(operator -> operator.figures().nanos())
@@ -57,12 +67,13 @@ public final class ProfilePage {
                     fragment.taskCount());
             for (FragmentFigures.Measured operator : fragment.operators()) {
                 Profile.Figures figures = operator.figures();
+                String detail = redaction.apply(operator.detail());
                 page.add(
                         "<tr><td class=whole style=\"padding-left:{}px\">{}<td class=dim title=\"{}\">{}",
                         12 + 16 * operator.branchDepth(),
                         operator.name(),
-                        operator.detail(),
-                        Html.cut(operator.detail(), DETAIL_LENGTH));
+                        detail,
+                        Html.cut(detail, DETAIL_LENGTH));
                 page.add(
                         "<td class=number>{}<td class=number>{}<td class=number>{}",
                         Html.count(figures.rows()),

@@ -3,7 +3,6 @@ package dev.skep.session.access;
 import dev.skep.storage.remote.RemoteSettings;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells the settings that hold passwords and keys by their names. */
@@ -14,8 +13,12 @@ public final class Secrets {
     private static final String HADOOP_IN_SPARK = "spark.hadoop.";
     private static final Pattern SERVICE_SECRET =
             Pattern.compile("(?i)(hive|metastore|javax\\.jdo|spark)\\..*(password|secret).*");
-    private static final Pattern ASSIGNMENT = Pattern.compile("(?is)(.*?\\bset\\s+(\\S+?)\\s*=).*");
-    private static final Pattern KEY_IN_LOCATION = Pattern.compile("(?i)(s3[an]?://)[^/\\s'\":]+:[^@\\s'\"]+@");
+
+    /** The end of a name, so that {@code password.file} and {@code tokenizer} do not count. */
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i).*(pass(word|wd|phrase)|secret|credentials?|token|signature|jaas.config"
+                    + "|(secret|access|account|api|private|encryption|auth|sas|ssec)[._-]?key([._-]?id)?|(^|[._:-])(pwd|pass|sig))\\d*"
+                    + "|.*(account|sas)\\.key\\..*");
 
     private Secrets() {}
 
@@ -37,14 +40,8 @@ public final class Secrets {
                 : SERVICE_SECRET.matcher(key).matches();
     }
 
-    /** A statement as it may be echoed and kept in a profile. */
-    public static String hiddenIn(String statement) {
-        if (isSecret(statement)) {
-            Matcher assignment = ASSIGNMENT.matcher(statement);
-            if (assignment.matches() && isNeverShown(assignment.group(2))) {
-                return assignment.group(1) + "***";
-            }
-        }
-        return statement.contains("://") ? KEY_IN_LOCATION.matcher(statement).replaceAll("$1***@") : statement;
+    /** Whether a setting, variable, property or URL parameter of this name is kept out of echoes and histories. */
+    public static boolean namesSecret(String name) {
+        return isNeverShown(name) || SECRET_NAME.matcher(name).matches();
     }
 }

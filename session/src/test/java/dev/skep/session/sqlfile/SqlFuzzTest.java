@@ -116,7 +116,7 @@ class SqlFuzzTest {
         for (long i = 0; i < count; i++) {
             String sql = mutants.get();
             attempt(file, sql, () -> {
-                Scripts.isComplete(sql);
+                Scripts.hive(sql).isComplete();
                 if (mayRun
                         && succeeded < lastAllowed
                         && !REACHES_OUT.matcher(sql).find()) {

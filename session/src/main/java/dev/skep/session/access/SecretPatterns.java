@@ -1,0 +1,67 @@
+package dev.skep.session.access;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds passwords and keys in text by what stands around them. The text need not be valid SQL. */
+final class SecretPatterns {
+    /** Where a secret lies in a text, with its quotes if it has any. */
+    record Span(int start, int end) {}
+
+    private static final String NAME = "(?<![\\w.:-])([\\w.:-]++)";
+    private static final String LITERAL = "'(?:[^'\\\\]|\\\\.)*+'?|\"(?:[^\"\\\\]|\\\\.)*+\"?";
+    private static final String WORD = "(" + LITERAL + "|[^\\s;&#'\"]++)";
+
+    /** The first group is a name, and the second a value that is secret if the name says so. */
+    private static final List<Pattern> NAMED = List.of(
+            // SET name=value
+            pattern("\\bset\\s+" + NAME + "\\s*=\\s*((?:'[^'\\n]*+'|\"[^\"\\n]*+\"|\\\\;|[^;])++)"),
+            // TBLPROPERTIES ('name'='value'), also with the equals sign forgotten
+            pattern("['\"]" + NAME + "['\"]\\s*[=:]?\\s*(" + LITERAL + ")"),
+            // ;name=value in a URL, and NAME=value or --name=value in a shell command
+            pattern("(?:[?;&#!]|\\b(?:sh|export|env)\\s+|-(?:\\w*conf|hivevar|define|d)\\s+|\\s(?=-))" + NAME + "="
+                    + WORD),
+            // --name value
+            pattern("\\s--([\\w-]++)\\s+(?!-)" + WORD));
+
+    /** The first group is the secret. */
+    private static final List<Pattern> UNNAMED = List.of(
+            pattern("\\bs3[an]?://([^/\\s'\":]++:[^@\\s'\"]++)@"),
+            pattern("://[^/\\s'\":@]*+:([^/\\s'\"]+)@"),
+            pattern("passw(?:or)?d\\w*+`?\\s*=\\s*(" + LITERAL + ")"),
+            pattern("\\b(?:identified\\s+by|with\\s+password)\\s+" + WORD),
+            pattern("\\baes_(?:en|de)crypt\\s*\\([^;]{0,500}?,\\s*(?:\\w+\\()?(" + LITERAL + ")\\s*\\)"),
+            pattern("!conn\\w*+[ \\t]++\\S++[ \\t]++\\S++[ \\t]++(" + LITERAL + "|\\S++)"),
+            pattern("\\b(?:beeline|mysql\\w*+)\\s[^\\n]{0,500}?(?<=\\s)-p\\s?(?!-)" + WORD));
+
+    private SecretPatterns() {}
+
+    private static Pattern pattern(String expression) {
+        return Pattern.compile(expression, Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    }
+
+    /** In no order. They may overlap. */
+    static List<Span> find(String text) {
+        List<Span> spans = new ArrayList<>();
+        for (Pattern pattern : NAMED) {
+            // A value that is no secret may hold one, so the search goes on within it.
+            Matcher matcher = pattern.matcher(text);
+            for (int from = 0; matcher.find(from); from = matcher.end(1)) {
+                if (Secrets.namesSecret(matcher.group(1))) {
+                    spans.add(spanOf(matcher, 2));
+                }
+            }
+        }
+        for (Pattern pattern : UNNAMED) {
+            pattern.matcher(text).results().forEach(match -> spans.add(spanOf(match, 1)));
+        }
+        return spans;
+    }
+
+    private static Span spanOf(MatchResult match, int group) {
+        return new Span(match.start(group), match.end(group));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.skep.session.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RedactionTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            SET fs.s3a.secret.key = abc/def      | SET fs.s3a.secret.key = ***
+            set hiveconf:fs.s3n.awsAccessKeyId=a | set hiveconf:fs.s3n.awsAccessKeyId=***
+            SET spark.authenticate.secret=abc    | SET spark.authenticate.secret=***
+            SET spark.hadoop.fs.s3a.access.key=a | SET spark.hadoop.fs.s3a.access.key=***
+            SET javax.jdo.option.ConnectionPassword=a | SET javax.jdo.option.ConnectionPassword=***
+            SET a=1; SET hivevar:db_pwd=a\\;b; SET my.token='c;d'; USE e | SET a=1; SET hivevar:db_pwd=***; SET my.token=***; USE e
+            dfs -ls s3a://key:se/cret@bucket/a   | dfs -ls s3a://***@bucket/a
+            dfs -Dfs.s3a.secret.key=a -D fs.s3a.access.key=b -ls | dfs -Dfs.s3a.secret.key=*** -D fs.s3a.access.key=*** -ls
+            LOCATION 'ftp://maya:p@ss@host/a'    | LOCATION 'ftp://maya:***@host/a'
+            ('user'='maya', "dbcp.password" = 'a\\'b', 'c'='d') | ('user'='maya', "dbcp.password" = ***, 'c'='d')
+            ('url'='jdbc:mysql://h/d?user=a&password=b&c=d') | ('url'='jdbc:mysql://h/d?user=a&password=***&c=d')
+            SET url=jdbc:x://h/d?password=b      | SET url=jdbc:x://h/d?password=***
+            !connect jdbc:hive2://h/d;sslTrustStorePassword=a maya b | !connect jdbc:hive2://h/d;sslTrustStorePassword=*** maya ***
+            !sqoop import --password a --table t | !sqoop import --password *** --table t
+            !mysql -u maya -pa db                | !mysql -u maya -p*** db
+            SELECT aes_decrypt(unhex(a), 'k')    | SELECT aes_decrypt(unhex(a), ***)
+            WHERE password = 'unfinished         | WHERE password = ***
+            """)
+    void hides(String statement, String shown) {
+        assertThat(Redaction.BY_PATTERN.apply(statement)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SET fs.s3a.endpoint=http://host:1",
+                "SET orc.dictionary.key.threshold=0.5",
+                "SET fs.s3a.aws.credentials.provider=a.B",
+                "SELECT password FROM a JOIN b ON a.token=b.token WHERE key = 'k'",
+                "LOCATION 'hdfs://host:8020/a@b'"
+            })
+    void leaves(String statement) {
+        assertThat(Redaction.BY_PATTERN.apply(statement)).isEqualTo(statement);
+    }
+
+    @Test
+    void knownValuesAreHiddenAnywhere() {
+        Redaction redaction = Redaction.of("TBLPROPERTIES ('password'='walnut')", List.of("hazel"));
+        assertThat(redaction.apply("walnut, 'hazel', hazelnut")).isEqualTo("***, '***', hazelnut");
+    }
+}
