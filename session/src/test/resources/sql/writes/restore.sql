@@ -166,16 +166,16 @@ ALTER TABLE p DROP PARTITION (a=1) PURGE;
 RESTORE TABLE p;
 -- error: the old files were purged
 SET skep.trash.megabytes=0;
-TRUNCATE TABLE t;
--- warning: so they are gone
+INSERT OVERWRITE TABLE t VALUES (5);
+-- warning: exceed skep.trash.megabytes
 RESTORE TABLE t;
 -- error: have left the trash
 SHOW HISTORY t;
--- contains: TRUNCATE default.t|0|1|expired
+-- contains: INSERT OVERWRITE t|1|1|expired
 SET skep.trash.hours=0;
-INSERT INTO t VALUES (1);
-SHOW HISTORY t;
-RESTORE TABLE t;
+CREATE TABLE brief AS SELECT 1 AS n;
+SHOW HISTORY brief;
+RESTORE TABLE brief;
 -- error: has no change to undo
 
 CREATE TEMPORARY TABLE t (n int);

@@ -89,6 +89,24 @@ public interface Catalog extends AutoCloseable {
     /** The changes, oldest first, to the table of this name and to earlier ones that had it. */
     List<Change> history(String database, String name);
 
+    /** The entries of the trash, oldest first. Works on a full disk. */
+    List<TrashEntry> trash();
+
+    /** The entry of the trash that has this number, or a user error. */
+    default TrashEntry trashEntry(long id) {
+        return trash().stream()
+                .filter(entry -> entry.id() == id)
+                .findFirst()
+                .orElseThrow(() -> new SkepException(ErrorCode.INVALID_STATEMENT, "The trash has no entry " + id)
+                        .withHint("SHOW TRASH lists the entries."));
+    }
+
+    /**
+     * Deletes the files of these entries for good, and tells the user the outcome. Files that a running query may still
+     * read go after it has ended. Works on a full disk.
+     */
+    void emptyTrash(List<TrashEntry> entries);
+
     /**
      * Runs {@code listing} while no commit changes these tables. The files that it gets from {@link #files} stay
      * readable until {@link #endStatement}, even if they are replaced. A conflict if a table's definition is no longer

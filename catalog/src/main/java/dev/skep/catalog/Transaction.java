@@ -44,6 +44,18 @@ public interface Transaction extends AutoCloseable {
     /** Replaces all that a directory holds. Refuses a root, the user's home and the warehouse. */
     void overwriteDirectory(Path directory, List<StagedFile> files);
 
+    /**
+     * Moves files and directories, in any file systems, to the trash as one entry. A link is moved, not what it leads to.
+     * Refuses a path that is missing, and one that is or holds a home, a system directory or the warehouse.
+     */
+    void trash(Collection<Path> paths);
+
+    /** As {@link #trash}, but they are deleted as soon as no running query needs them. */
+    void purge(Collection<Path> paths);
+
+    /** Puts the files of an entry that is in no table's history back where they were. Refuses if a place is taken. */
+    void restore(TrashEntry entry);
+
     void createDatabase(Database database);
 
     void alterDatabase(Database database);

@@ -125,7 +125,7 @@ class InterruptedCommitTest {
             client.run(script.substring(0, last));
             failAtEachStep(client, script.substring(last), staysDown);
 
-            client.run("SET skep.trash.hours=0; CREATE TABLE other (n int)");
+            client.run("EMPTY TRASH");
             try (Stream<Path> all = Files.walk(folder)) {
                 assertThat(all).noneMatch(path -> path.toString().contains("/.skep-"));
             }

@@ -89,7 +89,8 @@ final class DryCommands {
                 };
             case DefinitionStatement.Truncate truncate when !truncate.columns().isEmpty() -> needing(truncate.name());
             case DefinitionStatement.Repair repair -> needing(repair.name());
-            case DefinitionStatement.Restore _ -> NOTHING;
+            case DefinitionStatement.Restore _, DefinitionStatement.RestoreTrash _, DefinitionStatement.EmptyTrash _ ->
+                NOTHING;
             default -> real;
         };
     }

@@ -41,6 +41,7 @@ final class ShowParser {
                 "tblproperties",
                 "locks",
                 "history",
+                "trash",
                 "compactions",
                 "transactions",
                 "conf");
@@ -73,6 +74,9 @@ final class ShowParser {
                 new ShowStatement.Properties(
                         position, tokens.tableName(), tokens.at("(") ? tokens.bracketed(tokens::string) : null);
             case "history" -> new ShowStatement.History(position, tokens.tableName());
+            case "trash" ->
+                new ShowStatement.Trash(
+                        position, tokens.at(Token.Kind.NUMBER) ? Long.valueOf(tokens.wholeNumber()) : null);
             case "locks" -> locks(position);
             case "compactions" -> new ShowStatement.Compactions(position);
             case "transactions" -> new ShowStatement.Transactions(position);

@@ -92,6 +92,7 @@ final class StatementParser {
                 "analyze",
                 "truncate",
                 "restore",
+                "empty",
                 "msck",
                 "export",
                 "import",
@@ -118,9 +119,16 @@ final class StatementParser {
             case "explain" -> explain(position);
             case "analyze" -> analyze(position);
             case "truncate" -> definitions.truncate(position);
-            case "restore" -> {
-                tokens.expect("table");
-                yield new DefinitionStatement.Restore(position, tokens.tableName());
+            case "restore" ->
+                tokens.expectAny("table", "trash").equals("table")
+                        ? new DefinitionStatement.Restore(position, tokens.tableName())
+                        : new DefinitionStatement.RestoreTrash(position, tokens.wholeNumber());
+            case "empty" -> {
+                tokens.expect("trash");
+                yield tokens.at(Token.Kind.NUMBER)
+                        ? new DefinitionStatement.EmptyTrash(position, tokens.wholeNumber(), null)
+                        : new DefinitionStatement.EmptyTrash(
+                                position, null, tokens.accept("for", "table") ? tokens.tableName() : null);
             }
             case "msck" -> definitions.repair(position);
             case "export" -> definitions.export(position);

@@ -7,6 +7,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.Transaction;
+import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.rows.RemoteWarehouse;
 import dev.skep.catalog.statistics.StatisticsStore;
 import dev.skep.data.StatementContext;
@@ -148,6 +149,14 @@ public final class DraftCatalog implements Catalog {
     public List<Change> history(String database, String name) {
         return List.of();
     }
+
+    @Override
+    public List<TrashEntry> trash() {
+        return List.of();
+    }
+
+    @Override
+    public void emptyTrash(List<TrashEntry> entries) {}
 
     @Override
     public <T> T whileListing(Collection<Table> listed, Supplier<T> listing) {

@@ -6,6 +6,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.StagedFile;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.Transaction;
+import dev.skep.catalog.TrashEntry;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.storage.DataFile;
@@ -101,6 +102,15 @@ final class DraftTransaction implements Transaction {
 
     @Override
     public void overwriteDirectory(Path directory, List<StagedFile> files) {}
+
+    @Override
+    public void trash(Collection<Path> paths) {}
+
+    @Override
+    public void purge(Collection<Path> paths) {}
+
+    @Override
+    public void restore(TrashEntry entry) {}
 
     @Override
     public void clearDirectory(Table table) {}

@@ -13,6 +13,9 @@ import java.util.List;
  * @param partition its name, or empty for the table itself
  */
 record DirectoryUse(long tableId, String table, String partition, Path directory) {
+    /** The id of any table of a home that this one is a copy of. */
+    static final long OF_OTHER_HOME = Long.MIN_VALUE;
+
     private static final String TABLES = "SELECT id, database || '.' || name, '', directory FROM tables WHERE ";
     private static final String PARTITIONS =
             "SELECT t.id, t.database || '.' || t.name, p.name, coalesce(p.directory, t.directory || '/' || p.name) FROM partitions p JOIN tables t ON t.id = p.table_id WHERE ";
@@ -23,18 +26,22 @@ record DirectoryUse(long tableId, String table, String partition, Path directory
         if (store.remote != null) {
             uses.addAll(store.remote.rows().overlapping(directory));
         }
+        uses.addAll(store.originals.overlapping(directory));
         return uses;
     }
 
     /** Those of them whose rows the home holds. */
     static List<DirectoryUse> inHome(Metastore store, Path directory) {
-        Sqlite sqlite = store.sqlite;
-        Sqlite.RowReader<DirectoryUse> reader = row -> read(store.home, row);
-        String stored = store.home.store(directory);
+        return in(store.sqlite, store.home, directory);
+    }
+
+    static List<DirectoryUse> in(Sqlite sqlite, Home home, Path directory) {
+        Sqlite.RowReader<DirectoryUse> reader = row -> read(home, row);
+        String stored = home.store(directory);
         List<DirectoryUse> uses = new ArrayList<>(sqlite.query(TABLES + atOrUnder("directory"), reader, stored));
         uses.addAll(sqlite.query(PARTITIONS + atOrUnder("p.directory"), reader, stored));
         for (Path above = directory.getParent(); above != null; above = above.getParent()) {
-            String ancestor = store.home.store(above);
+            String ancestor = home.store(above);
             uses.addAll(sqlite.query(PARTITIONS + "p.directory = ?", reader, ancestor));
             if (sqlite.query(TABLES + "directory = ? LIMIT 1", reader, ancestor).isEmpty()) {
                 continue;

@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.TrashEntry;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,11 @@ sealed interface Effect {
     /** @param origin where LOAD DATA took the file from */
     record Added(Path path, long bytes, @Nullable Path origin) implements Effect {}
 
-    record Trashed(Path path, Path trash, long bytes) implements Effect {}
+    record Trashed(Path path, Path trash, long bytes) implements Effect {
+        TrashEntry.Item item() {
+            return new TrashEntry.Item(path, trash, bytes);
+        }
+    }
 
     record Purged(Path path) implements Effect {}
 

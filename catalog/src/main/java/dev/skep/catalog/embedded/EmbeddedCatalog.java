@@ -9,6 +9,7 @@ import dev.skep.catalog.PermanentFunctions;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.Transaction;
+import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.lock.Locks;
 import dev.skep.catalog.rows.RemoteMetastore;
 import dev.skep.catalog.rows.RemoteWarehouse;
@@ -53,7 +54,7 @@ public final class EmbeddedCatalog implements Catalog {
     private @Nullable Locks filesInUse;
     private @Nullable Locks sessionLocks;
     private @Nullable Workspace temporaryTables;
-    private Recovery.@Nullable TrashLimits trashLimits;
+    private boolean hasWritten;
     private boolean clearedLeftovers;
     private int temporaryLocations;
     private int listings;
@@ -191,6 +192,19 @@ public final class EmbeddedCatalog implements Catalog {
     }
 
     @Override
+    public List<TrashEntry> trash() {
+        new Reserve(home).releaseIfFull();
+        return store().trash.all();
+    }
+
+    @Override
+    public void emptyTrash(List<TrashEntry> entries) {
+        new Reserve(home).releaseIfFull();
+        new Trash(store(), notices).empty(entries);
+        new Reserve(home).keep();
+    }
+
+    @Override
     public <T> T whileListing(Collection<Table> tables, Supplier<T> listing) {
         tables.forEach(Table::requireSupported);
         Remote remote = store().remote;
@@ -252,7 +266,7 @@ public final class EmbeddedCatalog implements Catalog {
     @Override
     public Transaction begin(
             String description, StatementContext context, Consumer<String> notices, Runnable checkCancelled) {
-        trashLimits = Recovery.TrashLimits.of(context);
+        hasWritten = true;
         return new EmbeddedTransaction(
                 store(),
                 description,
@@ -330,12 +344,12 @@ public final class EmbeddedCatalog implements Catalog {
         if (filesInUse != null) {
             filesInUse.close();
         }
-        if (store != null && (trashLimits != null || !clearedLeftovers)) {
+        if (store != null && (hasWritten || !clearedLeftovers)) {
             clearedLeftovers = true;
             Recovery.clearLeftovers(store);
-            if (trashLimits != null) {
-                Recovery.trimTrash(store, trashLimits);
-                trashLimits = null;
+            if (hasWritten) {
+                hasWritten = false;
+                new Trash(store, notices).trim();
             }
         }
         if (store != null) {

@@ -6,6 +6,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.StagedFile;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.Transaction;
+import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.lock.Locks;
 import dev.skep.catalog.rows.RowChange;
 import dev.skep.data.ErrorCode;
@@ -16,11 +17,13 @@ import dev.skep.storage.Locations;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -52,11 +55,13 @@ final class EmbeddedTransaction implements Transaction {
             UnaryOperator<Table> asFirstSeen) {
         this.store = store;
         this.context = context;
+        Retention retention = Retention.of(context);
         Locks locks = store.newLocks();
         this.workspace = Workspace.create(store, locks, description + " by " + context.user());
         this.writers = new WriterLocks(store, locks, workspace, new Patience(context, notices, checkCancelled));
-        this.files = new FilePlan(store, workspace, notices);
-        this.journal = new Journal(store, workspace.id(), description, context.user());
+        HistoryRows.Author author = new HistoryRows.Author(workspace.id(), description, context.user(), retention);
+        this.files = new FilePlan(store, workspace, new TrashPlan(author), notices);
+        this.journal = new Journal(store, author);
         this.rows = new RowPlan(store, journal, temporaryScope, asFirstSeen);
         this.spellings = new Spellings(store);
         this.notices = notices;
@@ -84,7 +89,7 @@ final class EmbeddedTransaction implements Transaction {
 
     /** Notes planning to do under the locks, whose effects go in the table's history. */
     private void plan(Table table, Runnable planning) {
-        commit.plan(() -> journal.noteFiles(table, files.effectsOf(planning)));
+        commit.plan(() -> journal.noteFiles(table, files.effectsOf(table, planning)));
     }
 
     @Override
@@ -116,13 +121,13 @@ final class EmbeddedTransaction implements Transaction {
                 values,
                 true,
                 staged,
-                location -> files.empty(store.home.directory(location), staged, disposal(table, false)));
+                location -> files.empty(store.home.directory(location), staged, replacement(table, staged)));
     }
 
     @Override
     public void replace(Table table, List<@Nullable String> values, List<DataFile> removed, List<StagedFile> staged) {
         write(table, values, false, staged, _ -> {
-            removed.forEach(file -> files.remove(file, disposal(table, false)));
+            removed.forEach(file -> files.remove(file, replacement(table, staged)));
             if (!removed.isEmpty()) {
                 rows.noteFiles(table, table.partitionName(named(table, values)));
             }
@@ -176,6 +181,64 @@ final class EmbeddedTransaction implements Transaction {
                 : FilePlan.Disposal.TRASH;
     }
 
+    /** Files that nothing takes the place of are kept as dropped ones are. */
+    private static FilePlan.Disposal replacement(Table table, List<StagedFile> staged) {
+        FilePlan.Disposal disposal = disposal(table, false);
+        return disposal == FilePlan.Disposal.TRASH && !staged.isEmpty() ? FilePlan.Disposal.REPLACED : disposal;
+    }
+
+    @Override
+    public void trash(Collection<Path> paths) {
+        remove(paths, FilePlan.Disposal.TRASH);
+    }
+
+    @Override
+    public void purge(Collection<Path> paths) {
+        remove(paths, FilePlan.Disposal.PURGE);
+    }
+
+    private void remove(Collection<Path> paths, FilePlan.Disposal disposal) {
+        // A directory comes before what is in it.
+        List<Path> entries = paths.stream()
+                .map(path -> Locations.canonicalEntry(path.toAbsolutePath().normalize()))
+                .sorted(Comparator.comparing(Path::toString))
+                .toList();
+        for (Path entry : entries) {
+            workspace.stayOutOf(entry);
+            writers.wantFiles(Locations.toUri(entry));
+            commit.plan(() -> files.remove(entry, disposal));
+        }
+    }
+
+    @Override
+    public void restore(TrashEntry entry) {
+        Function<String, SkepException> refusal = reason -> new SkepException(
+                ErrorCode.INVALID_STATEMENT, "Cannot restore entry " + entry.id() + " of the trash, since " + reason);
+        String copying = "SHOW TRASH " + entry.id() + " says where the files can be copied from.";
+        if (entry.table() != null) {
+            throw refusal.apply("it belongs to the history of " + entry.table())
+                    .withHint("RESTORE TABLE " + entry.table() + " undoes that table's last change. " + copying);
+        }
+        if (entry.items().stream().anyMatch(item -> item.path().equals(item.place()))) {
+            throw refusal.apply("an earlier Skep made it, and did not record where its files came from")
+                    .withHint(copying);
+        }
+        entry.items().forEach(item -> writers.wantFiles(Locations.toUri(item.path())));
+        commit.holdWriterLocks();
+        Long owner = store.trash.workspaceOf(entry);
+        if (owner != null) {
+            commit.own(owner);
+        }
+        if (owner == null || store.trash.workspaceOf(entry) == null) {
+            throw refusal.apply("it has just left the trash");
+        }
+        commit.plan(() -> entry.items().forEach(item -> files.putBack(item.place(), item.path(), refusal)));
+        commit.end(() -> {
+            store.trash.delete(entry);
+            Workspace.afterRestore(store, owner);
+        });
+    }
+
     @Override
     public void overwriteDirectory(Path directory, List<StagedFile> staged) {
         String location = Locations.toUri(directory.toAbsolutePath());
@@ -193,7 +256,7 @@ final class EmbeddedTransaction implements Transaction {
                                 "Refusing to replace all that is in " + directory + ", which is or holds the warehouse")
                         .withHint("Name a directory of its own.");
             }
-            reportForeignFiles(files.effectsOf(() -> files.empty(canonical, staged, FilePlan.Disposal.TRASH)));
+            reportForeignFiles(files.effectsOf(null, () -> files.empty(canonical, staged, FilePlan.Disposal.TRASH)));
             files.add(location, staged);
         });
     }
@@ -426,8 +489,8 @@ final class EmbeddedTransaction implements Transaction {
     @Override
     public Map<Path, Path> commit() {
         Map<Path, Path> placed = commit.run();
-        if (files.trashBytes() > Recovery.TrashLimits.of(context).bytes()) {
-            notices.accept("The old files are more than skep.trash.megabytes lets the trash keep, so they are gone.");
+        if (workspace.hasTrash()) {
+            new Reserve(store.home).keep();
         }
         return placed;
     }

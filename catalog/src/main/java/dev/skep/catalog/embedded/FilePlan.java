@@ -1,6 +1,8 @@
 package dev.skep.catalog.embedded;
 
 import dev.skep.catalog.StagedFile;
+import dev.skep.catalog.Table;
+import dev.skep.catalog.TrashEntry;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.storage.DataFile;
@@ -8,6 +10,7 @@ import dev.skep.storage.Listing;
 import dev.skep.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,14 +20,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the steps of a commit, under its locks, from what is on the disk. It changes nothing but its workspace. */
 final class FilePlan {
     /** What becomes of a file that a commit takes away. */
     enum Disposal {
+        /** It stays in the trash until its entry expires. */
         TRASH,
+        /** A newer version takes its place, so it may leave the trash early. */
+        REPLACED,
         /** It skips the trash, so the change cannot be undone. */
         PURGE,
         /** It is not needed to undo the change. */
@@ -35,6 +43,7 @@ final class FilePlan {
 
     private final Metastore store;
     private final Workspace workspace;
+    private final TrashPlan trash;
     private final Consumer<String> notices;
     private final List<Step> steps = new ArrayList<>();
     private final Set<Path> made = new HashSet<>();
@@ -50,9 +59,12 @@ final class FilePlan {
     private final Map<Path, Path> placed = new HashMap<>();
     private final List<Path> unsynced = new ArrayList<>();
     private List<Effect> effects = new ArrayList<>();
-    private long trashBytes = Workspace.NO_TRASH;
 
-    FilePlan(Metastore store, Workspace workspace, Consumer<String> notices) {
+    /** The table in whose history the effects will be. */
+    private @Nullable Table changing;
+
+    FilePlan(Metastore store, Workspace workspace, TrashPlan trash, Consumer<String> notices) {
+        this.trash = trash;
         this.store = store;
         this.workspace = workspace;
         this.notices = notices;
@@ -65,19 +77,25 @@ final class FilePlan {
 
     /** Does the steps and the changes to the metastore, all or nothing, and returns where the staged files went. */
     Map<Path, Path> commit(Runnable changes) {
-        workspace.commit(List.copyOf(steps), changes, trashBytes);
+        workspace.commit(
+                List.copyOf(steps),
+                () -> {
+                    changes.run();
+                    trash.write(store.trash);
+                },
+                trash.bytes());
         return placed;
     }
 
     /** Runs a part of the planning, and returns what RESTORE would have to take back of it. */
-    List<Effect> effectsOf(Runnable planning) {
-        effects = new ArrayList<>();
+    List<Effect> effectsOf(@Nullable Table table, Runnable planning) {
+        List<Effect> noted = new ArrayList<>();
+        effects = noted;
+        changing = table;
         planning.run();
-        return effects;
-    }
-
-    long trashBytes() {
-        return trashBytes;
+        effects = new ArrayList<>();
+        changing = null;
+        return noted;
     }
 
     void makeDirectory(Path directory) {
@@ -257,6 +275,34 @@ final class FilePlan {
         }
     }
 
+    /** Discards a file or a directory that the user has named, whatever tables use it. */
+    void remove(Path entry, Disposal disposal) {
+        if (!Disk.exists(entry)) {
+            throw SkepException.io("remove " + entry, new NoSuchFileException(entry.toString()));
+        }
+        if (store.home.isPrecious(entry) || store.home.isPrivate(entry)) {
+            throw new SkepException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "Refusing to remove " + entry
+                            + ", which is or holds a home directory, a system directory, the warehouse or the trash");
+        }
+        if (!isVacated(entry)) {
+            discard(entry, disposal);
+        }
+    }
+
+    /** Moves back what a commit has moved away. Throws what {@code refusal} makes of the reason if it cannot. */
+    void putBack(Path moved, Path place, Function<String, SkepException> refusal) {
+        if (!Disk.exists(moved)) {
+            throw refusal.apply(moved + " has been removed");
+        }
+        discardIfEmpty(place);
+        if (isTaken(place)) {
+            throw refusal.apply(place + " is in the way").withHint("Move it elsewhere.");
+        }
+        relocate(moved, place);
+    }
+
     private void discardChildren(Path directory, Set<Path> kept, Disposal disposal) {
         for (Path child : Disk.children(directory)) {
             if (kept.contains(child)
@@ -290,7 +336,7 @@ final class FilePlan {
 
     void discard(Path path, Disposal disposal) {
         Path directory = Disk.parent(path);
-        boolean kept = disposal == Disposal.TRASH;
+        boolean kept = disposal == Disposal.TRASH || disposal == Disposal.REPLACED;
         Map<Path, Path> holders = kept ? trashDirectories : purgeDirectories;
         Path holder = holders.get(directory);
         if (holder == null) {
@@ -303,9 +349,12 @@ final class FilePlan {
         Path destination = holder.resolve(path.getFileName());
         rename(path, destination);
         if (kept) {
-            long bytes = Disk.size(path);
-            trashBytes = Math.max(trashBytes, 0) + bytes;
-            effects.add(new Effect.Trashed(path, destination, bytes));
+            Effect.Trashed trashed = new Effect.Trashed(path, destination, Disk.size(path));
+            effects.add(trashed);
+            trash.add(
+                    changing,
+                    disposal == Disposal.REPLACED ? TrashEntry.Kind.REPLACED : TrashEntry.Kind.REMOVED,
+                    trashed.item());
         } else if (disposal == Disposal.PURGE) {
             effects.add(new Effect.Purged(path));
         }

@@ -11,24 +11,32 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The metastore's rows of changes. Every change to a table has one, and the oldest go first, so undoing the latest that
+ * The metastore's rows of changes. Every change to a table has one, and a table's oldest go first, so undoing the latest that
  * stands always starts from the state that it left.
  */
 final class HistoryRows {
     private static final String SELECT = """
             SELECT version, time, user, statement, status, effects, workspace, table_id, joint, name, table_definition,
-              EXISTS (SELECT 1 FROM workspaces w WHERE w.id = workspace AND trash_bytes >= 0)
+              EXISTS (SELECT 1 FROM trash t WHERE t.workspace = changes.workspace AND t.table_id = changes.table_id)
             FROM changes WHERE
             """;
     private static final String STANDS = " AND status IN ('UNDOABLE', 'PURGED')";
     private static final String LATEST = STANDS + " ORDER BY version DESC LIMIT 1";
     private static final String NAMED = "(name = ?1 OR former_name = ?1)";
 
+    /** A change stays for as long as the one before it under its table or its names, which can only be undone after it. */
+    private static final String INSERT = """
+            INSERT INTO changes VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, max(?13,
+              coalesce((SELECT expires FROM changes WHERE table_id = ?2 ORDER BY version DESC LIMIT 1), 0),
+              coalesce((SELECT expires FROM changes WHERE name = ?4 ORDER BY version DESC LIMIT 1), 0),
+              coalesce((SELECT expires FROM changes WHERE former_name = ?4 ORDER BY version DESC LIMIT 1), 0)))
+            """;
+
     private final Sqlite sqlite;
     private final Home home;
     private final Definitions definitions;
 
-    record Author(long workspace, String statement, String user) {}
+    record Author(long workspace, String statement, String user, Retention retention) {}
 
     /**
      * @param name the table's qualified name after the change
@@ -67,6 +75,10 @@ final class HistoryRows {
     @Nullable
     Entry latestNamed(String name, long below) {
         return sqlite.find(SELECT + NAMED + " AND version < ?2" + LATEST, this::read, name, below);
+    }
+
+    List<Entry> all() {
+        return sqlite.query(SELECT + "true ORDER BY version", this::read);
     }
 
     List<Entry> ofCommit(long workspace) {
@@ -119,7 +131,7 @@ final class HistoryRows {
         Encoder out = new Encoder();
         out.list(effects, effect -> effect.write(out, home));
         sqlite.update(
-                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                INSERT,
                 author.workspace(),
                 table.id(),
                 joint,
@@ -131,7 +143,8 @@ final class HistoryRows {
                 status.name(),
                 before == null ? null : definitions.encode(before),
                 database == null ? null : definitions.encode(database),
-                out.toBytes());
+                out.toBytes(),
+                author.retention().expiry());
         return sqlite.query("SELECT last_insert_rowid()", row -> row.getLong(1)).getFirst();
     }
 
@@ -154,14 +167,18 @@ final class HistoryRows {
                 entry.change().version());
     }
 
-    /** Removes the changes up to the last one made by this time, even if the clock has been set back among them. */
-    void forget(long time) {
-        long last = sqlite.query(
-                        "SELECT coalesce(max(+version), 0) FROM changes WHERE time <= ?", row -> row.getLong(1), time)
-                .getFirst();
-        if (last > 0) {
+    /** Makes the changes of one commit, which can only be undone together, expire together. */
+    void expireTogether(long workspace) {
+        sqlite.update(
+                "UPDATE changes SET expires = (SELECT max(expires) FROM changes WHERE workspace = ?1) WHERE workspace = ?1",
+                workspace);
+    }
+
+    void forgetExpired() {
+        long now = System.currentTimeMillis();
+        if (sqlite.find("SELECT version FROM changes WHERE expires <= ? LIMIT 1", row -> row.getLong(1), now) != null) {
             sqlite.inTransaction(() -> {
-                sqlite.update("DELETE FROM changes WHERE version <= ?", last);
+                sqlite.update("DELETE FROM changes WHERE expires <= ?", now);
                 sqlite.update(
                         "DELETE FROM storages WHERE table_id NOT IN (SELECT id FROM tables) AND table_id NOT IN (SELECT table_id FROM changes)");
             });

@@ -27,6 +27,20 @@ final class Home {
         settings = current;
     }
 
+    Map<String, String> settings() {
+        return settings;
+    }
+
+    /** The canonical path of the home. */
+    Path root() {
+        return canonicalRoot;
+    }
+
+    /** Whether this canonical path is in the home, so that a copy of the home has its own. */
+    boolean contains(Path path) {
+        return path.startsWith(canonicalRoot);
+    }
+
     Path path(String location) {
         return Locations.toPath(location, settings);
     }

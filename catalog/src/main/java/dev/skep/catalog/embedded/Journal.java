@@ -37,9 +37,9 @@ final class Journal {
         }
     }
 
-    Journal(Metastore store, long workspace, String statement, String user) {
+    Journal(Metastore store, HistoryRows.Author author) {
         this.store = store;
-        this.author = new HistoryRows.Author(workspace, statement, user);
+        this.author = author;
     }
 
     private Notes of(Table table) {
@@ -105,6 +105,9 @@ final class Journal {
             if (status == Change.Status.UNDOABLE && each.before != null) {
                 store.partitions.keepFormer(version, each.before, each.partitions);
             }
+        }
+        if (joint) {
+            store.history.expireTogether(author.workspace());
         }
     }
 }

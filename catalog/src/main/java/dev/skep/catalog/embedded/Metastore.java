@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The open metastore of a home: its SQLite file, its lock file, and the rows in them. */
 final class Metastore implements AutoCloseable {
-    static final int SCHEMA_VERSION = 1;
+    static final int SCHEMA_VERSION = 2;
 
     static final String FILE = "metastore.db";
 
@@ -62,23 +62,25 @@ final class Metastore implements AutoCloseable {
               version INTEGER PRIMARY KEY AUTOINCREMENT, workspace INTEGER NOT NULL, table_id INTEGER NOT NULL,
               joint INTEGER NOT NULL, name TEXT NOT NULL, former_name TEXT, time INTEGER NOT NULL, user TEXT NOT NULL,
               statement TEXT NOT NULL, status TEXT NOT NULL, table_definition BLOB, database_definition BLOB,
-              effects BLOB NOT NULL);
+              effects BLOB NOT NULL, expires INTEGER NOT NULL);
             CREATE INDEX changes_by_table ON changes (table_id);
             CREATE INDEX changes_by_name ON changes (name);
             CREATE INDEX changes_by_former_name ON changes (former_name);
-            CREATE INDEX changes_by_time ON changes (time);
+            CREATE INDEX changes_by_expiry ON changes (expires);
             -- The rows of partitions before a change. The storage is NULL for one that did not exist.
             CREATE TABLE former_partitions (
               version INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE, name TEXT NOT NULL,
               location TEXT, directory TEXT, storage_id INTEGER, properties BLOB, created INTEGER, odd INTEGER,
               PRIMARY KEY (version, name)) WITHOUT ROWID;
-            """;
+            """ + TrashRows.SCHEMA + Originals.SCHEMA;
 
     final Home home;
     final Sqlite sqlite;
     final TableRows tables;
     final PartitionRows partitions;
     final HistoryRows history;
+    final TrashRows trash;
+    final Originals originals;
     final LocalRows local;
     /** Those of the permanent tables. */
     final StoredRows rows;
@@ -109,7 +111,7 @@ final class Metastore implements AutoCloseable {
         openLock = new Locks(lockFile);
         try {
             openLock.lock(Map.of(OPEN, Locks.Mode.SHARED));
-            sqlite = open(file, backup);
+            sqlite = open(home, file, backup);
         } catch (SkepException e) {
             openLock.close();
             lockFile.close();
@@ -119,6 +121,8 @@ final class Metastore implements AutoCloseable {
         tables = new TableRows(sqlite, home);
         partitions = new PartitionRows(sqlite, home);
         history = new HistoryRows(sqlite, home);
+        originals = new Originals(sqlite, home, file);
+        trash = new TrashRows(sqlite, home);
         local = new LocalRows(tables, partitions);
         remote = elsewhere == null ? null : Remote.open(this, elsewhere);
         rows = remote == null ? local : remote.rows();
@@ -133,10 +137,13 @@ final class Metastore implements AutoCloseable {
         return remote == null || remote.rows().isAsLeft(tableId, now);
     }
 
-    private static Sqlite open(Path file, Backup backup) {
+    private static Sqlite open(Home home, Path file, Backup backup) {
         Sqlite sqlite = backup.openOriginal();
         try {
-            checkVersion(sqlite, file);
+            if (checkedVersion(sqlite, file) < SCHEMA_VERSION) {
+                migrate(sqlite, home, file);
+            }
+            Originals.noteMove(sqlite, home, file);
             sqlite.execute("PRAGMA synchronous = NORMAL");
             return sqlite;
         } catch (SkepException e) {
@@ -145,7 +152,17 @@ final class Metastore implements AutoCloseable {
         }
     }
 
-    private static void checkVersion(Sqlite sqlite, Path file) {
+    private static void migrate(Sqlite sqlite, Home home, Path file) {
+        sqlite.inTransaction(() -> {
+            // Another process may have been first.
+            if (checkedVersion(sqlite, file) < SCHEMA_VERSION) {
+                new Migration(sqlite, home).run();
+                sqlite.execute("PRAGMA user_version = " + SCHEMA_VERSION);
+            }
+        });
+    }
+
+    private static int checkedVersion(Sqlite sqlite, Path file) {
         int version = sqlite.schemaVersion();
         if (version > SCHEMA_VERSION) {
             throw new SkepException(
@@ -157,6 +174,7 @@ final class Metastore implements AutoCloseable {
         if (version < 1) {
             throw sqlite.damaged("it is empty, or is not a metastore of Skep");
         }
+        return version;
     }
 
     /** Whether the home shows that it has had this file, so that a missing one is lost and not still to be made. */
@@ -213,6 +231,7 @@ final class Metastore implements AutoCloseable {
                             null,
                             new Owner("ROLE", "public"),
                             Map.of()));
+            Originals.identify(sqlite, home);
             sqlite.execute("PRAGMA user_version = " + SCHEMA_VERSION + "; PRAGMA journal_mode = WAL");
         }
     }
@@ -282,6 +301,7 @@ final class Metastore implements AutoCloseable {
     public void close() {
         try (lockFile;
                 openLock;
+                originals;
                 sqlite) {
             backups.afterSession();
         }

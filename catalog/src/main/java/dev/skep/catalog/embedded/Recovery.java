@@ -2,17 +2,11 @@ package dev.skep.catalog.embedded;
 
 import dev.skep.catalog.lock.Locks;
 import dev.skep.data.SkepException;
-import dev.skep.data.StatementContext;
-import java.time.Duration;
 import java.util.Collection;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Deals with the workspaces that nobody owns: unfinished commits, leftovers, and trash that has had its time. */
+/** Deals with the workspaces that nobody owns: unfinished commits and leftovers. */
 final class Recovery {
-    private static final long DEFAULT_TRASH_HOURS = 72;
-    private static final long DEFAULT_TRASH_MEGABYTES = 10_240;
-
     private Recovery() {}
 
     /**
@@ -34,7 +28,7 @@ final class Recovery {
 
     /** Undoes the commits of dead processes, so that not even the files of a LOAD DATA are seen half moved. */
     static void undoAbandoned(Metastore store) {
-        forEachFree(store, "SELECT id FROM workspaces WHERE state = 'MOVING'", Workspace::release);
+        releaseFree(store, "SELECT id FROM workspaces WHERE state = 'MOVING'");
         finishRemote(store);
         if (store.remote != null) {
             store.remote.locks().releaseAbandoned();
@@ -64,59 +58,16 @@ final class Recovery {
 
     /** Clears what dead processes left, and replaced files that no reader needs any more. */
     static void clearLeftovers(Metastore store) {
-        forEachFree(
-                store, "SELECT id FROM workspaces WHERE state IN ('STAGING', 'MOVING', 'ENDED')", Workspace::release);
+        releaseFree(store, "SELECT id FROM workspaces WHERE state IN ('STAGING', 'MOVING', 'ENDED')");
     }
 
-    /** What the settings let the trash keep. */
-    record TrashLimits(Duration age, long bytes) {
-        static TrashLimits of(StatementContext context) {
-            return new TrashLimits(
-                    Duration.ofHours(
-                            Math.clamp(context.number("skep.trash.hours", DEFAULT_TRASH_HOURS), 0, Integer.MAX_VALUE)),
-                    Math.clamp(context.number("skep.trash.megabytes", DEFAULT_TRASH_MEGABYTES), 0, Long.MAX_VALUE >> 20)
-                            << 20);
-        }
-    }
-
-    /** Removes trash and history that are too old, and the oldest trash while there is too much. */
-    static void trimTrash(Metastore store, TrashLimits limits) {
-        long cutOff = System.currentTimeMillis() - limits.age().toMillis();
-        if (exceeds(store, cutOff, limits.bytes())) {
-            // What is too large by itself does not push out the rest.
-            forEachFree(store, """
-                SELECT id FROM (
-                  SELECT id, changed, trash_bytes,
-                    sum(trash_bytes * (trash_bytes <= ?2)) OVER (ORDER BY changed DESC) AS bytes
-                  FROM workspaces WHERE state IN ('ENDED', 'TRASH') AND trash_bytes >= 0)
-                WHERE changed <= ?1 OR bytes > ?2 OR trash_bytes > ?2
-                """, Workspace::expire, cutOff, limits.bytes());
-        }
-        try {
-            store.history.forget(cutOff);
-        } catch (SkepException _) {
-            // The statement has had its outcome, and the next write tries again.
-        }
-    }
-
-    /** Far cheaper than finding what has to go, and seldom true. */
-    private static boolean exceeds(Metastore store, long cutOff, long bytes) {
-        return store.sqlite
-                .query(
-                        "SELECT min(changed) <= ? OR sum(trash_bytes) > ? FROM workspaces WHERE state IN ('ENDED', 'TRASH') AND trash_bytes >= 0",
-                        row -> row.getBoolean(1),
-                        cutOff,
-                        bytes)
-                .getFirst();
-    }
-
-    private static void forEachFree(Metastore store, String query, Consumer<Workspace> action, Object... arguments) {
-        for (long id : store.sqlite.query(query, row -> row.getLong(1), arguments)) {
+    private static void releaseFree(Metastore store, String query) {
+        for (long id : store.sqlite.query(query, row -> row.getLong(1))) {
             try (Locks locks = store.newLocks()) {
                 Workspace workspace = locks.tryLock(Workspace.ownership(id)) ? Workspace.find(store, id) : null;
                 // A session that has no business with a cluster may lack its settings, and must not wait for it.
                 if (workspace != null && workspace.isAtHand()) {
-                    action.accept(workspace);
+                    workspace.release();
                 }
             } catch (SkepException _) {
                 // Its row stays for a later try. What is out of reach concerns only the statements that use its tables.

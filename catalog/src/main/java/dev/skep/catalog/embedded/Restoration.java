@@ -68,7 +68,7 @@ record Restoration(Metastore store, Change change, List<HistoryRows.Entry> entri
         }
         if (change.status() == Change.Status.EXPIRED) {
             throw refusal(change, "the old files have left the trash")
-                    .withHint("skep.trash.hours and skep.trash.megabytes say what it keeps.");
+                    .withHint("SHOW TRASH lists what it holds, and until when.");
         }
     }
 
@@ -129,14 +129,15 @@ record Restoration(Metastore store, Change change, List<HistoryRows.Entry> entri
     void plan(FilePlan files, RowPlan rows, Journal journal) {
         entries.forEach(entry -> planRows(entry, rows));
         for (HistoryRows.Entry entry : entries.reversed()) {
+            Table table = versions(entry).getFirst();
             List<Effect> effects = new ArrayList<>();
             for (Effect effect : entry.effects().reversed()) {
-                effects.addAll(files.effectsOf(() -> reverse(effect, files)));
+                effects.addAll(files.effectsOf(table, () -> reverse(effect, files)));
                 if (effect instanceof Effect.Trashed trashed) {
                     effects.add(new Effect.Added(trashed.path(), trashed.bytes(), null));
                 }
             }
-            journal.noteRestore(versions(entry).getFirst(), effects);
+            journal.noteRestore(table, effects);
         }
     }
 
@@ -165,14 +166,7 @@ record Restoration(Metastore store, Change change, List<HistoryRows.Entry> entri
     }
 
     private void putBack(Path moved, Path place, FilePlan files) {
-        if (!Disk.exists(moved)) {
-            throw refusal(change, moved + " has been removed");
-        }
-        files.discardIfEmpty(place);
-        if (files.isTaken(place)) {
-            throw refusal(change, place + " is in the way").withHint("Move it elsewhere.");
-        }
-        files.relocate(moved, place);
+        files.putBack(moved, place, reason -> refusal(change, reason));
     }
 
     private void planRows(HistoryRows.Entry entry, RowPlan rows) {
@@ -230,16 +224,10 @@ record Restoration(Metastore store, Change change, List<HistoryRows.Entry> entri
 
     /** Runs in the transaction of the home's file. */
     void markUndone() {
-        long restoredBytes = 0;
         for (HistoryRows.Entry entry : entries) {
             store.history.markUndone(entry);
-            for (Effect effect : entry.effects()) {
-                restoredBytes += effect instanceof Effect.Trashed trashed ? trashed.bytes() : 0;
-            }
+            store.trash.deleteOfTable(entry.workspace(), entry.tableId());
         }
-        Workspace old = Workspace.find(store, workspaceId());
-        if (old != null) {
-            old.shrinkTrash(restoredBytes);
-        }
+        Workspace.afterRestore(store, workspaceId());
     }
 }

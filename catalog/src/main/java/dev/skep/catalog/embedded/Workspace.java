@@ -1,8 +1,10 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.lock.Locks;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.storage.Locations;
 import dev.skep.storage.remote.RemotePath;
 import dev.skep.storage.remote.Requests;
 import java.nio.file.Files;
@@ -282,6 +284,7 @@ final class Workspace {
     void takeBack(Runnable changes) {
         store.durably(() -> {
             changes.run();
+            store.trash.deleteOfWorkspace(id);
             new Progress(store, id, steps).reachEnd();
             write(State.MOVING, NO_TRASH);
         });
@@ -320,6 +323,7 @@ final class Workspace {
                         .withHint("Mount its file system again or, if it is gone for good, create that directory.");
             }
         }
+        requireReachable("The unfinished " + holder + " cannot be undone");
         Progress progress = new Progress(store, id, steps);
         if (progress.isKept()) {
             progress.undoAll();
@@ -327,24 +331,41 @@ final class Workspace {
             Step.undoAll(steps, store.home, store.checkpoint);
         }
         // Since a crash, Hive may have put files of its own in the places that have now been cleared.
-        boolean keeps = inherited && store.remote != null;
-        if (keeps) {
-            changed = System.currentTimeMillis();
-            trashBytes = directories.stream()
-                    .filter(Disk::exists)
-                    .mapToLong(Disk::size)
-                    .sum();
-        } else {
+        List<TrashEntry.Item> kept = inherited && store.remote != null ? takenOut() : List.of();
+        if (kept.isEmpty()) {
             // On a full disk, this makes room for the metastore to write.
             removeAll("staging");
+        } else {
+            changed = System.currentTimeMillis();
+            trashBytes = kept.stream().mapToLong(TrashEntry.Item::bytes).sum();
         }
         steps = List.of();
-        State undone = keeps ? State.TRASH : State.STAGING;
+        State undone = kept.isEmpty() ? State.STAGING : State.TRASH;
         store.durably(() -> {
             progress.forget();
             write(undone, trashBytes);
+            if (!kept.isEmpty()) {
+                HistoryRows.Author author =
+                        new HistoryRows.Author(id, "Unfinished " + holder, "", Retention.ofInherited(store.home));
+                store.trash.add(author, changed, null, TrashEntry.Kind.REMOVED, kept);
+            }
         });
         state = undone;
+    }
+
+    /** The files that are in the workspace again now that its steps are undone. */
+    private List<TrashEntry.Item> takenOut() {
+        List<TrashEntry.Item> items = new ArrayList<>();
+        for (Step step : steps) {
+            if (step instanceof Step.Move move && isOwn(move.from()) && Disk.exists(move.from())) {
+                items.add(new TrashEntry.Item(move.to(), move.from(), Disk.size(move.from())));
+            }
+        }
+        return items;
+    }
+
+    private boolean isOwn(Path path) {
+        return directories.stream().anyMatch(path::startsWith);
     }
 
     /** Undoes a commit that did not end, and clears all but the trash and what a reader may need. */
@@ -389,18 +410,54 @@ final class Workspace {
         state = State.TRASH;
     }
 
-    /** Gives up the trash, and records that first, so that half of it is never restored. */
-    void expire() {
-        store.durably(() -> write(State.ENDED, NO_TRASH));
-        state = State.ENDED;
-        trashBytes = NO_TRASH;
+    /**
+     * Deletes one of its entries in the trash, and records that first, so that half of it is never restored. Returns false
+     * if the files have to stay until a reader has finished.
+     */
+    boolean deleteEntry(TrashEntry entry) {
+        requireReachable("The trash of " + holder + " cannot be deleted");
+        if (store.trash.count(id) == 1) {
+            store.durably(() -> {
+                store.trash.delete(entry);
+                endIfTrashIsEmpty();
+            });
+            release();
+            return !recorded;
+        }
         release();
+        if (state == State.ENDED) {
+            store.trash.expireNow(entry);
+            return false;
+        }
+        store.durably(() -> store.trash.delete(entry));
+        entry.items().forEach(item -> Disk.deleteTree(item.place()));
+        return true;
     }
 
-    /** Notes that RESTORE has taken this much out of the trash. */
-    void shrinkTrash(long bytes) {
-        if (hasTrash()) {
-            write(state, Math.max(0, trashBytes - bytes));
+    /** Runs in the transaction of a commit that has taken entries of a workspace out of the trash. */
+    static void afterRestore(Metastore store, long id) {
+        Workspace workspace = find(store, id);
+        if (workspace != null) {
+            workspace.endIfTrashIsEmpty();
+        }
+    }
+
+    /** What remains after the last entry is cleared as a leftover. */
+    private void endIfTrashIsEmpty() {
+        if (store.trash.count(id) == 0) {
+            state = State.ENDED;
+            trashBytes = NO_TRASH;
+            write(state, trashBytes);
+        }
+    }
+
+    /** Another user's private directory would look empty. */
+    private void requireReachable(String refusal) {
+        for (Path directory : directories) {
+            if (!Locations.isRemote(directory) && Files.isDirectory(directory) && !Files.isWritable(directory)) {
+                throw new SkepException(ErrorCode.IO, refusal + ", since this user cannot write to " + directory)
+                        .withHint("Let the user who owns that directory do it.");
+            }
         }
     }
 

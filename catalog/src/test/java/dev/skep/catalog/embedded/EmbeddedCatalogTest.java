@@ -216,14 +216,19 @@ class EmbeddedCatalogTest {
     }
 
     @Test
-    void theTrashIsBoundedInSizeAndTime() {
+    void aSizeLimitCostsOnlyTheReplacedFilesThatWereTrashedUnderIt() {
         Table table = create(catalog, table(catalog, "t"), "a".repeat(700_000));
+        commit(catalog, change -> change.overwrite(table, WHOLE, stage(change, table, "b".repeat(700_000))));
         StatementContext small = StatementContext.of(Map.of("skep.trash.megabytes", "1"));
-        commit(catalog, small, change -> change.overwrite(table, WHOLE, stage(change, table, "b".repeat(700_000))));
-        assertThat(trash(home)).singleElement().asString().startsWith("a");
-        commit(catalog, small, change -> change.overwrite(table, WHOLE, List.of()));
-        assertThat(trash(home)).singleElement().asString().startsWith("b");
-        commit(catalog, StatementContext.of(Map.of("skep.trash.hours", "0")), _ -> {});
+        for (String letter : List.of("c", "d")) {
+            commit(
+                    catalog,
+                    small,
+                    change -> change.overwrite(table, WHOLE, stage(change, table, letter.repeat(700_000))));
+        }
+        commit(catalog, small, change -> change.dropTable(table, false));
+        assertThat(trash(home)).map(text -> text.charAt(0)).containsExactlyInAnyOrder('a', 'c', 'd');
+        catalog.emptyTrash(catalog.trash());
         assertThat(home.resolve("work")).isEmptyDirectory();
         assertThat(Listing.files(home.resolve("metastore/forwarding"))).isEmpty();
     }

@@ -57,6 +57,8 @@ class OtherFileSystemTest {
                     catalog,
                     StatementContext.of(Map.of("skep.trash.hours", "0")),
                     change -> change.dropTable(table, false));
+            assertThat(read(Listing.files(Disk.children(mount).getFirst()))).containsExactly("old");
+            catalog.emptyTrash(catalog.trash());
             assertThat(mount).isEmptyDirectory();
             assertThat(home.resolve("work")).isEmptyDirectory();
         }

@@ -7,6 +7,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.Transaction;
+import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.rows.RemoteWarehouse;
 import dev.skep.catalog.statistics.StatisticsStore;
 import dev.skep.data.StatementContext;
@@ -102,6 +103,19 @@ final class GuardedCatalog implements Catalog {
     @Override
     public List<Change> history(String database, String name) {
         return catalog.history(database, name);
+    }
+
+    /** Only the entries whose files came from within reach. */
+    @Override
+    public List<TrashEntry> trash() {
+        return catalog.trash().stream()
+                .filter(entry -> entry.items().stream().allMatch(item -> covers(item.path())))
+                .toList();
+    }
+
+    @Override
+    public void emptyTrash(List<TrashEntry> entries) {
+        throw Access.denied("empty the trash");
     }
 
     private List<Partition> checked(List<Partition> partitions) {

@@ -6,6 +6,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.StagedFile;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.Transaction;
+import dev.skep.catalog.TrashEntry;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.Locations;
 import java.nio.file.Path;
@@ -104,6 +105,22 @@ final class GuardedTransaction implements Transaction {
         catalog.check(Locations.toUri(directory));
         checkSources(files);
         transaction.overwriteDirectory(directory, files);
+    }
+
+    @Override
+    public void trash(Collection<Path> paths) {
+        throw Access.denied("remove files");
+    }
+
+    @Override
+    public void purge(Collection<Path> paths) {
+        throw Access.denied("remove files");
+    }
+
+    @Override
+    public void restore(TrashEntry entry) {
+        entry.items().forEach(item -> catalog.check(Locations.toUri(item.path())));
+        transaction.restore(entry);
     }
 
     @Override

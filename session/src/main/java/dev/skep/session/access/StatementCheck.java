@@ -59,6 +59,7 @@ record StatementCheck(Reach reach) {
                 throw Access.denied("create or drop functions");
             case DefinitionStatement.Export _, DefinitionStatement.Import _ ->
                 throw Access.denied("export or import tables");
+            case DefinitionStatement.EmptyTrash _ -> throw Access.denied("empty the trash");
             case DefinitionStatement.CreateTable create -> {
                 check(create.clauses());
                 if (create.likeFile() != null) {
@@ -79,6 +80,7 @@ record StatementCheck(Reach reach) {
                     DefinitionStatement.Drop _,
                     DefinitionStatement.Truncate _,
                     DefinitionStatement.Restore _,
+                    DefinitionStatement.RestoreTrash _,
                     DefinitionStatement.Repair _,
                     DefinitionStatement.CreateMacro _,
                     DefinitionStatement.DropMacro _ -> {}

@@ -19,6 +19,8 @@ public final class DefinitionCommands {
             case DefinitionStatement.Drop drop -> new DropTableCommand(drop);
             case DefinitionStatement.Truncate truncate -> new TruncateCommand(truncate);
             case DefinitionStatement.Restore restore -> new RestoreCommand(restore);
+            case DefinitionStatement.RestoreTrash restore -> new RestoreTrashCommand(restore);
+            case DefinitionStatement.EmptyTrash empty -> new EmptyTrashCommand(empty);
             case DefinitionStatement.Repair repair -> new RepairCommand(repair);
             case DefinitionStatement.CreateMacro create -> new CreateMacroCommand(create);
             case DefinitionStatement.DropMacro drop -> new DropMacroCommand(drop);

@@ -20,6 +20,7 @@ public final class ShowCommands {
             case ShowStatement.TableExtended show -> new ShowTableExtendedCommand(show);
             case ShowStatement.Properties show -> new ShowPropertiesCommand(show);
             case ShowStatement.History show -> new ShowHistoryCommand(show);
+            case ShowStatement.Trash show -> new ShowTrashCommand(show);
             case ShowStatement.Locks show -> new ShowLocksCommand(show);
             case ShowStatement.DescribeTable describe -> new DescribeTableCommand(describe);
             case ShowStatement.DescribeDatabase describe -> new DescribeDatabaseCommand(describe);

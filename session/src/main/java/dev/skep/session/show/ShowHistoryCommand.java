@@ -19,8 +19,7 @@ record ShowHistoryCommand(ShowStatement.History statement) implements Command {
         if (changes.isEmpty()) {
             Names.table(context, name);
         }
-        DateTimeFormatter times = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
-                .withZone(context.statement().zone());
+        DateTimeFormatter times = timeFormat(context);
         Report report = new Report("version", "time", "user", "statement", "added", "removed", "status");
         for (Change change : changes.reversed()) {
             report.row(
@@ -33,5 +32,10 @@ record ShowHistoryCommand(ShowStatement.History statement) implements Command {
                     change.status().name().toLowerCase(Locale.ROOT));
         }
         report.emit(context);
+    }
+
+    static DateTimeFormatter timeFormat(CommandContext context) {
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+                .withZone(context.statement().zone());
     }
 }

@@ -68,6 +68,14 @@ public sealed interface DefinitionStatement extends Statement {
 
     record Restore(Position position, TableName name) implements DefinitionStatement {}
 
+    record RestoreTrash(Position position, long entry) implements DefinitionStatement {}
+
+    /** With neither an entry nor a table, it empties the whole trash. */
+    record EmptyTrash(
+            Position position,
+            @Nullable Long entry,
+            @Nullable TableName table) implements DefinitionStatement {}
+
     record Truncate(Position position, TableName name, PartitionSpec partition, List<String> columns, boolean force)
             implements DefinitionStatement {}
 

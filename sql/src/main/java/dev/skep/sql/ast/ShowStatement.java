@@ -57,6 +57,9 @@ public sealed interface ShowStatement extends Statement {
 
     record History(Position position, TableName table) implements ShowStatement {}
 
+    /** @param entry null to list all entries */
+    record Trash(Position position, @Nullable Long entry) implements ShowStatement {}
+
     record Compactions(Position position) implements ShowStatement {}
 
     record Transactions(Position position) implements ShowStatement {}

@@ -1,0 +1,158 @@
+package dev.skep.catalog.embedded;
+
+import dev.skep.catalog.Sqlite;
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The homes that this one is a copy of. A copy names the same files outside itself as its original, and leaves them to it.
+ *
+ * <p>A metastore stores a random lineage and the path of its home. If it is opened under another path while a metastore of
+ * the same lineage is still at the stored one, it is a copy. If none is, the home was moved or restored from a backup, and
+ * all is its own. That is asked again by each session, so a copy takes over once its original has gone.
+ */
+final class Originals implements AutoCloseable {
+    static final String SCHEMA = """
+            CREATE TABLE home (lineage TEXT NOT NULL, path TEXT NOT NULL);
+            CREATE TABLE originals (path TEXT PRIMARY KEY);
+            -- The workspaces that came with the copy, and may still name files of an original.
+            CREATE TABLE copied_workspaces (id INTEGER PRIMARY KEY);
+            """;
+
+    private final Sqlite sqlite;
+    private final Home home;
+    private final List<Original> living = new ArrayList<>();
+
+    private record Original(Home home, Sqlite sqlite) {}
+
+    private record Identity(String lineage, String path) {}
+
+    /** @param file the metastore's, which is open in {@code sqlite} */
+    Originals(Sqlite sqlite, Home home, Path file) {
+        this.sqlite = sqlite;
+        this.home = home;
+        for (String path : sqlite.query("SELECT path FROM originals", row -> row.getString(1))) {
+            Original original = find(new Identity(identity(sqlite).lineage(), path), file);
+            if (original != null) {
+                living.add(original);
+            }
+        }
+    }
+
+    /** Starts the lineage of a metastore that has none. */
+    static void identify(Sqlite sqlite, Home home) {
+        sqlite.update(
+                "INSERT INTO home VALUES (?, ?)",
+                UUID.randomUUID().toString(),
+                home.root().toString());
+    }
+
+    /** Records the home's path if it is new, and the former one as an original if a home is still there. */
+    static void noteMove(Sqlite sqlite, Home home, Path file) {
+        Identity former = identity(sqlite);
+        String path = home.root().toString();
+        if (former.path().equals(path)) {
+            return;
+        }
+        Original original = find(former, file);
+        if (original != null) {
+            original.sqlite().close();
+        }
+        sqlite.inTransaction(() -> {
+            // Another process may have been first, and have made workspaces since.
+            if (sqlite.update("UPDATE home SET path = ? WHERE path = ?", path, former.path()) > 0 && original != null) {
+                sqlite.update("INSERT OR IGNORE INTO originals VALUES (?)", former.path());
+                sqlite.update("INSERT OR IGNORE INTO copied_workspaces SELECT id FROM workspaces");
+            }
+        });
+    }
+
+    private static Identity identity(Sqlite sqlite) {
+        return sqlite.query("SELECT lineage, path FROM home", row -> new Identity(row.getString(1), row.getString(2)))
+                .getFirst();
+    }
+
+    /** Opens the metastore of that lineage at that path, unless there is none or it is this one. */
+    private static @Nullable Original find(Identity wanted, Path ownFile) {
+        Home other = new Home(Path.of(wanted.path()));
+        Path file = other.metastore().resolve(ownFile.getFileName());
+        Sqlite opened = null;
+        try {
+            if (!Files.isReadable(file) || Files.isSameFile(file, ownFile)) {
+                return null;
+            }
+            opened = new Sqlite(file);
+            if (identity(opened).lineage().equals(wanted.lineage())) {
+                return new Original(other, opened);
+            }
+        } catch (IOException | SkepException _) {
+            // A damaged metastore is no original: this home may be the backup that replaces it.
+        }
+        if (opened != null) {
+            opened.close();
+        }
+        return null;
+    }
+
+    boolean exist() {
+        return !living.isEmpty();
+    }
+
+    /** The tables and partitions of the originals that overlap a canonical directory outside this home. */
+    List<DirectoryUse> overlapping(Path directory) {
+        List<DirectoryUse> uses = new ArrayList<>();
+        for (Original original : home.contains(directory) ? List.<Original>of() : living) {
+            original.home().useSettings(home.settings());
+            for (DirectoryUse use : DirectoryUse.in(original.sqlite(), original.home(), directory)) {
+                String table = use.table() + " of the home " + original.home().root();
+                uses.add(new DirectoryUse(DirectoryUse.OF_OTHER_HOME, table, use.partition(), use.directory()));
+            }
+        }
+        return uses;
+    }
+
+    /** Throws if a change to the files in this canonical directory would change the rows of an original's table. */
+    void checkUnused(Path directory) {
+        for (DirectoryUse use : overlapping(directory)) {
+            if (directory.startsWith(use.directory())) {
+                throw new SkepException(
+                                ErrorCode.INVALID_STATEMENT,
+                                "This home is a copy, and " + directory + " holds the files of table " + use.table())
+                        .withHint("Change them from that home. If this home replaces it, remove or rename that one.");
+            }
+        }
+    }
+
+    /** The workspaces that came with the copy and have not been parted from the originals' files yet. */
+    List<Long> copiedWorkspaces() {
+        return exist() ? sqlite.query("SELECT id FROM copied_workspaces", row -> row.getLong(1)) : List.of();
+    }
+
+    void forgetWorkspace(long id) {
+        sqlite.update("DELETE FROM copied_workspaces WHERE id = ?", id);
+    }
+
+    /** The path of an original in which this workspace's commit has neither ended nor been undone. */
+    @Nullable
+    Path whereUnfinished(long workspace) {
+        for (Original original : living) {
+            String query = "SELECT id FROM workspaces WHERE id = ? AND state = 'MOVING'";
+            if (original.sqlite().find(query, row -> row.getLong(1), workspace) != null) {
+                return original.home().root();
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() {
+        living.forEach(original -> original.sqlite().close());
+    }
+}
