@@ -11,8 +11,10 @@ SELECT k, sum(small), sum(-small) FROM amounts GROUP BY k;
 --> 1|19999999999999999980|-19999999999999999980
 
 -- A decimal total of over 38 digits is NULL; one of integers wraps around, as in Hive.
+SET skep.overflow=hive;
 SELECT sum(big), sum(n), avg(n), min(big), max(-big) FROM amounts;
 --> NULL|-40|9.223372036854776E18|99999999999999999999999999999999999999|-99999999999999999999999999999999999999
+SET skep.overflow=error;
 
 SELECT min(s), max(s), min(array(n, 1)), max(d), sum(s)
 FROM (SELECT '9' s, 2 n, date '2020-01-02' d UNION ALL SELECT '10', 1, NULL UNION ALL SELECT 'x', 3, date '1969-01-01') t;

@@ -18,6 +18,7 @@ INSERT INTO numbers VALUES (0, 0, 0), (300, 2.675, 2.675), (-3000000000, -300.5,
     (9007199254740993, 1e30, 12345678901234567890123456.789), (NULL, NULL, NULL);
 
 -- Integers wrap around; what a decimal cannot hold, or give, is NULL.
+SET skep.overflow=hive;
 SELECT CAST(l AS tinyint), CAST(l AS int), CAST(l AS float), CAST(l AS double), CAST(l AS boolean),
     CAST(l AS decimal(12,2)), CAST(l AS decimal(38,20)), CAST(l AS string) FROM numbers;
 --> 0|0|0.0|0.0|false|0.00|0.00000000000000000000|0
@@ -41,6 +42,7 @@ SELECT CAST(d AS tinyint), CAST(d AS bigint), CAST(d AS float), CAST(d AS boolea
 --> NULL|-300|-300.5|true|-300.50|-300.5000000000|-300.5000
 --> NULL|NULL|1.234568E25|true|NULL|12345678901234567890123456.7890000000|12345678901234567890123456.7890
 --> NULL|NULL|NULL|NULL|NULL|NULL|NULL
+SET skep.overflow=error;
 
 SELECT CAST(true AS int), CAST(false AS double), CAST(true AS decimal(2,1)), CAST(true AS string),
     CAST(CAST(0.1 AS float) AS double), CAST(CAST(0.1 AS float) AS decimal(20,18));

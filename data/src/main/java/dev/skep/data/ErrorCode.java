@@ -15,6 +15,8 @@ public enum ErrorCode {
     INVALID_SETTING("22023"),
     /** A value that a function, a cast or a file format cannot take. */
     INVALID_VALUE("22000"),
+    /** A number that does not fit its type or its column. */
+    OUT_OF_RANGE("22003"),
     TOO_MANY_ROWS("21000"),
     CONSTRAINT_VIOLATED("23000"),
     /** A file that is damaged, or is not in its table's format. */

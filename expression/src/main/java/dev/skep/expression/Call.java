@@ -6,8 +6,10 @@ import java.util.List;
 /**
  * A call of a scalar function or an arithmetic operator. It holds the function's name, not its code: whoever runs it
  * binds that name again to these arguments. Make one with {@link Environment#call}.
+ *
+ * @param canFail whether the values of some row may make it raise an error
  */
-public record Call(String function, List<Expression> arguments, DataType type, boolean deterministic)
+public record Call(String function, List<Expression> arguments, DataType type, boolean deterministic, boolean canFail)
         implements Expression {
     public Call {
         arguments = List.copyOf(arguments);
@@ -20,6 +22,6 @@ public record Call(String function, List<Expression> arguments, DataType type, b
 
     @Override
     public Expression withChildren(List<Expression> children) {
-        return new Call(function, children, type, deterministic);
+        return new Call(function, children, type, deterministic, canFail);
     }
 }

@@ -1,10 +1,27 @@
 package dev.skep.expression;
 
 import dev.skep.data.type.DataType;
+import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Hive's conversion: a value that the type cannot hold becomes NULL. */
-public record Cast(Expression input, DataType type) implements Expression {
+/**
+ * A conversion. Without a {@code check} it is Hive's and never fails: a value that the type cannot hold wraps around or
+ * becomes NULL.
+ */
+public record Cast(
+        Expression input, DataType type, @Nullable Check check) implements Expression {
+    /**
+     * Makes a number that does not fit an error.
+     *
+     * @param column the column, as {@code table.column}, in which the value is to be stored; null for a CAST
+     */
+    public record Check(@Nullable String column) implements Serializable {}
+
+    public Cast(Expression input, DataType type) {
+        this(input, type, null);
+    }
+
     /** The expression as a value of the type: itself, if it has that type already. */
     public static Expression to(DataType type, Expression input) {
         if (input.type().equals(type)) {
@@ -22,6 +39,6 @@ public record Cast(Expression input, DataType type) implements Expression {
 
     @Override
     public Expression withChildren(List<Expression> children) {
-        return new Cast(children.getFirst(), type);
+        return new Cast(children.getFirst(), type, check);
     }
 }

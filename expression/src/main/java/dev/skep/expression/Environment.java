@@ -6,6 +6,7 @@ import dev.skep.data.StatementContext;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Vector;
+import dev.skep.expression.cast.CheckedCasts;
 import dev.skep.expression.evaluate.Compiler;
 import dev.skep.expression.evaluate.Evaluator;
 import dev.skep.expression.function.Binding;
@@ -14,6 +15,7 @@ import dev.skep.expression.function.FunctionDefinition;
 import dev.skep.expression.function.FunctionRegistry;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What an expression needs in order to be bound or run: the functions, and the statement that it is part of. */
 public record Environment(FunctionRegistry functions, StatementContext context) {
@@ -28,7 +30,7 @@ public record Environment(FunctionRegistry functions, StatementContext context) 
         Binding binding = definition.binder().apply(new CallSite(definition, List.copyOf(arguments), this));
         if (binding instanceof Binding.Typed typed) {
             for (int i = 0; i < converted.size(); i++) {
-                converted.set(i, Cast.to(typed.parameterTypes().get(i), converted.get(i)));
+                converted.set(i, CheckedCasts.cast(typed.parameterTypes().get(i), converted.get(i), context));
             }
         }
         return new Bound(definition, converted, binding);
@@ -41,7 +43,12 @@ public record Environment(FunctionRegistry functions, StatementContext context) 
         return switch (bound.binding()) {
             case Binding.Rewrite rewrite -> rewrite.expression();
             case Binding.Scalar scalar ->
-                new Call(definition.name(), bound.arguments(), scalar.resultType(), definition.deterministic());
+                new Call(
+                        definition.name(),
+                        bound.arguments(),
+                        scalar.resultType(),
+                        definition.deterministic(),
+                        scalar.canFail());
             case Binding.Aggregate _, Binding.Window _ ->
                 throw new SkepException(ErrorCode.INVALID_STATEMENT, "The function " + name + " is not allowed here");
         };
@@ -60,6 +67,15 @@ public record Environment(FunctionRegistry functions, StatementContext context) 
         return new Literal(
                 constant.type(),
                 compile(constant, List.of()).evaluate(oneRow, oneRow.rows()).get(0));
+    }
+
+    /** The value of an expression, or null if it is not constant or fails. Its error then waits for a row to reach it. */
+    public @Nullable Literal foldOrNull(Expression expression) {
+        try {
+            return Expressions.isConstant(expression) ? fold(expression) : null;
+        } catch (SkepException _) {
+            return null;
+        }
     }
 
     /** An evaluator, for one thread, over batches that have these columns in this order. */

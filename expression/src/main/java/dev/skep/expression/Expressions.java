@@ -63,6 +63,16 @@ public final class Expressions {
                                 && !Casts.onlyRelabels(cast.input().type(), cast.type())));
     }
 
+    /** Whether the values of some row may make it raise an error, so that it must not see rows that a guard excludes. */
+    public static boolean canFail(Expression expression) {
+        return switch (expression) {
+            case Call call when call.canFail() -> true;
+            case Cast cast when cast.check() != null -> true;
+            case Let let when canFail(let.formula()) -> true;
+            default -> expression.children().stream().anyMatch(Expressions::canFail);
+        };
+    }
+
     /** Whether it gives the same result for every row. */
     public static boolean isConstant(Expression expression) {
         return !anyMatch(

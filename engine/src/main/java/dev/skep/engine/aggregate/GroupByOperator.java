@@ -187,7 +187,7 @@ public final class GroupByOperator implements Operator {
                         return groups.keys(column, from, count);
                     }
                     Accumulator accumulator = aggregators[column - keys.length].accumulator();
-                    return asStates ? accumulator.states(from, count) : accumulator.results(from, count);
+                    return asStates ? accumulator.states(from, count) : accumulator.results(from, rows);
                 }),
                 consumer);
     }

@@ -20,8 +20,8 @@ final class RunningTotals {
     private final IntUnaryOperator partitionStarts;
     private int block = -1;
 
-    /** For each row of the block, and after them for an empty frame. */
-    private FlatVector totals;
+    /** Has a group for each row of the block, and after them one for an empty frame. */
+    private Accumulator accumulator;
 
     private @Nullable FlatVector lastState;
 
@@ -35,7 +35,7 @@ final class RunningTotals {
         this.blocks = blocks;
         this.arguments = arguments;
         this.partitionStarts = partitionStarts;
-        totals = FlatVector.create(binding.resultType(), 0);
+        accumulator = binding.accumulator().get();
     }
 
     static boolean suits(WindowCall call, Binding.Aggregate binding) {
@@ -55,9 +55,14 @@ final class RunningTotals {
             }
             int first = blocks.start(block);
             int end = blocks.end(block);
+            // A total at which no frame ends, such as one between peers, must not raise an overflow.
+            boolean[] isWanted = new boolean[end - first + 1];
             for (; to < ends.length && ends[to] <= end; to++) {
                 places[to] = (ends[to] > starts[to] ? ends[to] - 1 : end) - first;
+                isWanted[places[to]] = true;
             }
+            FlatVector totals =
+                    accumulator.results(0, Selection.all(isWanted.length).where(isWanted, true));
             results.append(from, totals, places, from, to);
         }
         return results;
@@ -66,7 +71,7 @@ final class RunningTotals {
     private void addNextBlock() {
         block++;
         Selection rows = Selection.all(blocks.size(block));
-        Accumulator accumulator = binding.accumulator().get();
+        accumulator = binding.accumulator().get();
         accumulator.ensureGroups(rows.count() + 1);
         if (lastState != null) {
             accumulator.merge(lastState, Selection.all(1), rows.rows());
@@ -74,7 +79,6 @@ final class RunningTotals {
         accumulator.add(arguments.apply(block), rows, rows.rows());
         accumulator.chain(followers());
         lastState = accumulator.states(rows.count() - 1, 1);
-        totals = accumulator.results(0, rows.count() + 1);
     }
 
     /** The rows of the block that are in the partition of the row before them. */

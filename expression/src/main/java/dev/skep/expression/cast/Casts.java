@@ -52,7 +52,7 @@ public final class Casts {
                     : through(from, PrimitiveType.STRING, to, context);
         }
         if (to.isNested()) {
-            return NestedCasts.kernel(from, to, context);
+            return NestedCasts.kernel(from, to, (part, target) -> kernel(part, target, context));
         }
         if (Coercions.isDateOrTime(from) || Coercions.isDateOrTime(to)) {
             return TimeCasts.kernel(from, to, context);

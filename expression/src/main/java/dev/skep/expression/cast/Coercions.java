@@ -124,7 +124,7 @@ public final class Coercions {
                             type.isInteger() ? type : PrimitiveType.BIGINT,
                             Cast.to(PrimitiveType.TIMESTAMP_LOCAL_TZ, input)));
         }
-        return Cast.to(type, input);
+        return CheckedCasts.cast(type, input, context);
     }
 
     /** Hive 4 refuses to mix times and numbers unless told not to. Skep refuses only when told to, so that older scripts run. */
@@ -135,14 +135,19 @@ public final class Coercions {
         }
     }
 
-    /** The value as INSERT stores it in a column of the type. Throws a user error if it cannot be. */
-    public static Expression assign(DataType type, Expression input) {
+    /**
+     * The value as INSERT stores it in a column of the type. Throws a user error if it cannot be.
+     *
+     * @param column named in the error for a number that does not fit; without one, numbers convert as in a CAST
+     */
+    public static Expression assign(
+            DataType type, Expression input, @Nullable String column, StatementContext context) {
         if (!canCast(input.type(), type) || (input.type().isNested() && !type.isNested())) {
             throw new SkepException(
                     ErrorCode.TYPE_MISMATCH,
                     "A column of type " + type + " cannot hold a value of type " + input.type());
         }
-        return Cast.to(type, input);
+        return CheckedCasts.convert(type, input, column, context);
     }
 
     public static boolean canCast(DataType from, DataType to) {
@@ -273,7 +278,8 @@ public final class Coercions {
         return withParts(a, merged);
     }
 
-    private static boolean converts(DataType from, DataType to, BiPredicate<DataType, DataType> rule) {
+    /** Whether a rule for scalar types holds for all parts that differ. */
+    static boolean converts(DataType from, DataType to, BiPredicate<DataType, DataType> rule) {
         if (from.equals(to) || from == PrimitiveType.VOID) {
             return true;
         }

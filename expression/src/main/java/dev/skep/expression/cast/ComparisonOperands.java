@@ -70,7 +70,8 @@ final class ComparisonOperands {
 
     private Comparison compareIn(DataType common, Comparison.Operator operator, Expression value, Expression other) {
         if (Expressions.isConstant(other) && !value.type().equals(common) && value.type() != PrimitiveType.VOID) {
-            Literal constant = inTypeOf(value.type(), environment.fold(other), common);
+            Literal folded = environment.foldOrNull(other);
+            Literal constant = folded == null ? null : inTypeOf(value.type(), folded, common);
             if (constant != null) {
                 return new Comparison(operator, value, constant);
             }

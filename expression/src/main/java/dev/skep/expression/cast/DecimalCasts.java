@@ -11,6 +11,7 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.LongVector;
 import dev.skep.data.vector.Selection;
+import dev.skep.expression.Overflow;
 import dev.skep.expression.function.Kernel;
 import dev.skep.expression.function.Kernels;
 import dev.skep.expression.function.RowKernel;
@@ -106,12 +107,12 @@ final class DecimalCasts {
     /** Copies whole numbers, and makes those NULL that are beyond the result's integer type. */
     static void toInteger(FlatVector[] arguments, Selection rows, FlatVector result) {
         LongVector source = (LongVector) arguments[0];
-        int unused = Long.SIZE - ((PrimitiveType) result.type()).bits();
+        PrimitiveType type = (PrimitiveType) result.type();
         long[] values = Kernels.longs(result);
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
             values[row] = source.values()[row];
-            if (!source.fitsLong(row) || values[row] << unused >> unused != values[row]) {
+            if (!source.fitsLong(row) || !Overflow.fits(values[row], type)) {
                 result.setNull(row);
             }
         }

@@ -1,6 +1,5 @@
 package dev.skep.expression.cast;
 
-import dev.skep.data.StatementContext;
 import dev.skep.data.type.ArrayType;
 import dev.skep.data.type.CharType;
 import dev.skep.data.type.DataType;
@@ -15,17 +14,19 @@ import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.StructVector;
 import dev.skep.expression.function.Kernel;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 
 /** Casts between nested types of one shape: element by element, and field by field in order. */
 final class NestedCasts {
     private NestedCasts() {}
 
-    static Kernel kernel(DataType from, DataType to, StatementContext context) {
+    /** {@code parts} gives the cast of an element or a field. */
+    static Kernel kernel(DataType from, DataType to, BiFunction<DataType, DataType, Kernel> parts) {
         return switch (from) {
-            case ArrayType array -> elements(Casts.kernel(array.element(), ((ArrayType) to).element(), context));
-            case MapType map -> elements(fields(map.entry(), ((MapType) to).entry(), context));
-            case StructType struct -> fields(struct, (StructType) to, context);
-            case UnionType union -> fields(union.asStruct(), ((UnionType) to).asStruct(), context);
+            case ArrayType array -> elements(parts.apply(array.element(), ((ArrayType) to).element()));
+            case MapType map -> elements(fields(map.entry(), ((MapType) to).entry(), parts));
+            case StructType struct -> fields(struct, (StructType) to, parts);
+            case UnionType union -> fields(union.asStruct(), ((UnionType) to).asStruct(), parts);
             case PrimitiveType _, DecimalType _, CharType _, VarcharType _ -> throw Casts.noSuchCast(from, to);
         };
     }
@@ -51,12 +52,11 @@ final class NestedCasts {
         };
     }
 
-    private static Kernel fields(StructType from, StructType to, StatementContext context) {
+    private static Kernel fields(StructType from, StructType to, BiFunction<DataType, DataType, Kernel> parts) {
         Kernel[] casts = new Kernel[from.fields().size()];
         Arrays.setAll(
                 casts,
-                i -> Casts.kernel(
-                        from.fields().get(i).type(), to.fields().get(i).type(), context));
+                i -> parts.apply(from.fields().get(i).type(), to.fields().get(i).type()));
         return (arguments, rows, result) -> {
             for (int i = 0; i < casts.length; i++) {
                 Casts.apply(casts[i], ((StructVector) arguments[0]).field(i), rows, ((StructVector) result).field(i));

@@ -1,7 +1,9 @@
 package dev.skep.expression.cast;
 
+import dev.skep.data.type.DataType;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.Selection;
+import dev.skep.expression.Overflow;
 import dev.skep.expression.function.Kernel;
 import dev.skep.expression.function.Kernels;
 
@@ -19,6 +21,25 @@ final class NumberCasts {
         return to.isFloatingPoint()
                 ? (in, rows, out) -> toFloating(Kernels.longs(in[0]), rows, single, Kernels.doubles(out))
                 : (in, rows, out) -> betweenIntegers(Kernels.longs(in[0]), rows, to, Kernels.longs(out));
+    }
+
+    /** A cast to an integer type that gives NULL where Hive's wraps around. */
+    static Kernel toIntegerOrNull(DataType from, PrimitiveType to) {
+        if (!from.isFloatingPoint()) {
+            return DecimalCasts::toInteger;
+        }
+        return (arguments, rows, result) -> {
+            double[] values = Kernels.doubles(arguments[0]);
+            long[] wholes = Kernels.longs(result);
+            int[] selected = rows.rows();
+            for (int i = 0; i < rows.count(); i++) {
+                int row = selected[i];
+                wholes[row] = (long) values[row];
+                if (!Overflow.fits(values[row], to)) {
+                    result.setNull(row);
+                }
+            }
+        };
     }
 
     private static void betweenIntegers(long[] values, Selection rows, PrimitiveType to, long[] result) {

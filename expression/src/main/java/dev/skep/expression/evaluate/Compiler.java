@@ -24,6 +24,7 @@ import dev.skep.expression.Literal;
 import dev.skep.expression.Not;
 import dev.skep.expression.Or;
 import dev.skep.expression.cast.Casts;
+import dev.skep.expression.cast.CheckedCasts;
 import dev.skep.expression.function.Binding;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -163,15 +164,16 @@ public final class Compiler {
                             ((BytesVector) input.evaluate(batch, rows).flatten(rows)).withType(to)
                     : (batch, rows) -> ((LongVector) input.evaluate(batch, rows).flatten(rows)).withType(to);
         }
-        return new KernelCall(Casts.kernel(from, to, environment.context()), new Evaluator[] {input}, false, to);
+        return new KernelCall(CheckedCasts.kernel(cast, environment.context()), new Evaluator[] {input}, false, to);
     }
 
     private Evaluator membership(In in) {
         List<@Nullable Object> constants = new ArrayList<>();
         List<Evaluator> terms = new ArrayList<>();
         for (Expression candidate : in.candidates()) {
-            if (Expressions.isConstant(candidate)) {
-                constants.add(environment.fold(candidate).value());
+            Literal constant = environment.foldOrNull(candidate);
+            if (constant != null) {
+                constants.add(constant.value());
             } else {
                 terms.add(compile(new Comparison(Comparison.Operator.EQUAL, in.input(), candidate)));
             }

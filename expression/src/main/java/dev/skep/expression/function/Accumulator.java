@@ -46,6 +46,14 @@ public interface Accumulator {
     /** The final results of {@code count} groups starting at {@code from}, at rows from 0. Changes nothing. */
     FlatVector results(int from, int count);
 
+    /**
+     * The final results of the groups {@code from + row}, at these rows. An aggregate whose result can be an error raises it for
+     * no other group.
+     */
+    default FlatVector results(int from, Selection rows) {
+        return results(from, rows.end());
+    }
+
     /** The memory held. Asked once a batch, so it must not walk the groups. */
     long retainedBytes();
 }

@@ -18,9 +18,26 @@ public sealed interface Binding {
     /** The call is another way to write this expression. */
     record Rewrite(Expression expression) implements Binding {}
 
-    /** With {@code seesNulls} false, a row that has a NULL argument is NULL and never reaches the kernel. */
-    record Scalar(List<DataType> parameterTypes, DataType resultType, boolean seesNulls, Supplier<Kernel> kernel)
-            implements Typed {}
+    /**
+     * With {@code seesNulls} false, a row that has a NULL argument is NULL and never reaches the kernel. {@code canFail} says
+     * whether some values make the kernel raise an error; the optimizer then keeps the call behind its guards.
+     */
+    record Scalar(
+            List<DataType> parameterTypes,
+            DataType resultType,
+            boolean seesNulls,
+            Supplier<Kernel> kernel,
+            boolean canFail)
+            implements Typed {
+        /** A call is taken to be able to fail until it is declared not to. */
+        public Scalar(List<DataType> parameterTypes, DataType resultType, boolean seesNulls, Supplier<Kernel> kernel) {
+            this(parameterTypes, resultType, seesNulls, kernel, true);
+        }
+
+        public Scalar neverFailing() {
+            return new Scalar(parameterTypes, resultType, seesNulls, kernel, false);
+        }
+    }
 
     /** {@code stateType} is the type of the vectors in which partial results travel. */
     record Aggregate(

@@ -10,6 +10,7 @@ import dev.skep.expression.Cast;
 import dev.skep.expression.Expression;
 import dev.skep.expression.Literal;
 import dev.skep.expression.cast.Coercions;
+import dev.skep.expression.evaluate.Matches;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
 import dev.skep.expression.function.FunctionDefinition;
@@ -52,12 +53,7 @@ public final class ArithmeticOperators {
                         "div",
                         "a DIV b",
                         "The quotient of two integers, rounded toward zero. NULL if b is 0.",
-                        call -> Signature.of(call, 2)
-                                .bigint()
-                                .bigint()
-                                .returns(
-                                        PrimitiveType.BIGINT,
-                                        () -> new IntegerArithmetic(Operation.DIVIDE, PrimitiveType.BIGINT))),
+                        ArithmeticOperators::wholeQuotient),
                 FunctionDefinition.scalar(
                         "pmod(a, b)",
                         "The remainder, with the sign of b. NULL if b is 0.",
@@ -81,17 +77,34 @@ public final class ArithmeticOperators {
             DecimalType left = decimalType(call.argument(0));
             DecimalType right = decimalType(call.argument(1));
             DecimalType result = operation.resultType(left, right);
-            return new Binding.Scalar(
+            return OverflowChecks.bind(
+                    call,
                     List.of(left, right),
                     result,
-                    false,
+                    OverflowChecks.isOn(call) && operation.mayOverflow(left, right),
                     () -> new DecimalArithmetic(operation, left.scale(), right.scale(), result));
         }
         PrimitiveType type = operation == Operation.DIVIDE || common == PrimitiveType.VOID
                 ? PrimitiveType.DOUBLE
                 : (PrimitiveType) common;
-        Kernel kernel = type.isInteger() ? new IntegerArithmetic(operation, type) : new FloatingArithmetic(operation);
-        return new Binding.Scalar(List.of(type, type), type, false, () -> kernel);
+        if (type.isInteger()) {
+            return onIntegers(call, operation, type, type);
+        }
+        return new Binding.Scalar(List.of(type, type), type, false, () -> new FloatingArithmetic(operation))
+                .neverFailing();
+    }
+
+    private static Binding wholeQuotient(CallSite call) {
+        Signature.of(call, 2).bigint().bigint();
+        return onIntegers(call, Operation.DIVIDE, PrimitiveType.BIGINT, PrimitiveType.BIGINT);
+    }
+
+    /** The operands and the result are of the {@code type}, whose values are integers of the given width. */
+    static Binding onIntegers(CallSite call, Operation operation, DataType type, PrimitiveType width) {
+        boolean checks = OverflowChecks.isOn(call)
+                && IntegerArithmetic.mayOverflow(operation, call.argument(0), call.argument(1), width);
+        return OverflowChecks.bind(
+                call, List.of(type, type), type, checks, () -> new IntegerArithmetic(operation, width, checks));
     }
 
     private static DataType numericType(CallSite call, int index) {
@@ -115,23 +128,36 @@ public final class ArithmeticOperators {
     }
 
     private static Binding negative(CallSite call) {
-        return changeSign(signedType(call), false);
+        return changeSign(call, signedType(call), false);
     }
 
     private static Binding abs(CallSite call) {
         call.requireCount(1);
         DataType type = numericType(call, 0);
         if (type.isInteger()) {
-            return changeSign(type == PrimitiveType.BIGINT ? type : PrimitiveType.INT, true);
+            return changeSign(call, type == PrimitiveType.BIGINT ? type : PrimitiveType.INT, true);
         }
-        return changeSign(type instanceof DecimalType ? type : PrimitiveType.DOUBLE, true);
+        return changeSign(call, type instanceof DecimalType ? type : PrimitiveType.DOUBLE, true);
     }
 
-    private static Binding changeSign(DataType type, boolean onlyNegative) {
+    private static Binding changeSign(CallSite call, DataType type, boolean onlyNegative) {
+        boolean checks = type.isInteger()
+                && OverflowChecks.isOn(call)
+                && IntegerArithmetic.magnitudeBits(call.argument(0)) >= ((PrimitiveType) type).bits() - 1;
         Kernel kernel = type.isFloatingPoint()
                 ? (in, rows, out) -> changeSign(Kernels.doubles(in[0]), rows, onlyNegative, Kernels.doubles(out))
                 : (in, rows, out) -> changeSign((LongVector) in[0], rows, onlyNegative, (LongVector) out);
-        return new Binding.Scalar(List.of(type), type, false, () -> kernel);
+        return OverflowChecks.bind(
+                call, List.of(type), type, checks, () -> checks ? nullForLeast(kernel, (PrimitiveType) type) : kernel);
+    }
+
+    /** The least value of an integer type has no opposite. */
+    private static Kernel nullForLeast(Kernel kernel, PrimitiveType type) {
+        long least = Long.MIN_VALUE >> (Long.SIZE - type.bits());
+        return (arguments, rows, result) -> {
+            kernel.evaluate(arguments, rows, result);
+            result.setNull(Matches.between(Kernels.longs(arguments[0]), rows, least, least, true));
+        };
     }
 
     private static void changeSign(double[] values, Selection rows, boolean onlyNegative, double[] result) {

@@ -17,16 +17,32 @@ enum Operation {
     private static final int MIN_ADJUSTED_SCALE = 6;
 
     DecimalType resultType(DecimalType left, DecimalType right) {
-        int leftWhole = left.precision() - left.scale();
-        int rightWhole = right.precision() - right.scale();
+        int whole = wholeDigits(left, right);
         int scale = Math.max(left.scale(), right.scale());
         return switch (this) {
-            case ADD, SUBTRACT -> adjusted(Math.max(leftWhole, rightWhole) + 1, scale);
-            case MULTIPLY -> adjusted(leftWhole + rightWhole + 1, left.scale() + right.scale());
-            case DIVIDE ->
-                adjusted(leftWhole + right.scale(), Math.max(MIN_ADJUSTED_SCALE, left.scale() + right.precision() + 1));
-            case REMAINDER -> adjusted(Math.min(leftWhole, rightWhole), scale);
-            case MODULUS -> new DecimalType(Math.min(rightWhole + scale, DecimalType.MAX_PRECISION), scale);
+            case ADD, SUBTRACT, REMAINDER -> adjusted(whole, scale);
+            case MULTIPLY -> adjusted(whole, left.scale() + right.scale());
+            case DIVIDE -> adjusted(whole, Math.max(MIN_ADJUSTED_SCALE, left.scale() + right.precision() + 1));
+            case MODULUS -> new DecimalType(Math.min(whole + scale, DecimalType.MAX_PRECISION), scale);
+        };
+    }
+
+    /** Whether {@link #resultType} may have too few digits before the point. */
+    boolean mayOverflow(DecimalType left, DecimalType right) {
+        DecimalType result = resultType(left, right);
+        return result.precision() - result.scale() < wholeDigits(left, right);
+    }
+
+    /** The digits before the point that any result fits in, rounding included. */
+    private int wholeDigits(DecimalType left, DecimalType right) {
+        int leftWhole = left.precision() - left.scale();
+        int rightWhole = right.precision() - right.scale();
+        return switch (this) {
+            case ADD, SUBTRACT -> Math.max(leftWhole, rightWhole) + 1;
+            case MULTIPLY -> leftWhole + rightWhole + 1;
+            case DIVIDE -> leftWhole + right.scale();
+            case REMAINDER -> Math.min(leftWhole, rightWhole);
+            case MODULUS -> rightWhole;
         };
     }
 

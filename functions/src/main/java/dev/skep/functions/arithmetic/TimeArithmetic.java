@@ -54,12 +54,13 @@ final class TimeArithmetic {
         Supplier<Kernel> nanoseconds = () -> new DecimalArithmetic(operation, 0, 0, NANOSECONDS);
         if (right == PrimitiveType.INTERVAL_DAY_TIME && (left == right || Coercions.isDateOrTime(left))) {
             DataType type = left == PrimitiveType.DATE ? PrimitiveType.TIMESTAMP : left;
-            return new Binding.Scalar(List.of(type, right), type, false, nanoseconds);
+            return new Binding.Scalar(List.of(type, right), type, false, nanoseconds).neverFailing();
         }
         if (!adds && Coercions.isDateOrTime(left) && Coercions.isDateOrTime(right)) {
             boolean zoned = left == PrimitiveType.TIMESTAMP_LOCAL_TZ || right == PrimitiveType.TIMESTAMP_LOCAL_TZ;
             DataType type = zoned ? PrimitiveType.TIMESTAMP_LOCAL_TZ : PrimitiveType.TIMESTAMP;
-            return new Binding.Scalar(List.of(type, type), PrimitiveType.INTERVAL_DAY_TIME, false, nanoseconds);
+            return new Binding.Scalar(List.of(type, type), PrimitiveType.INTERVAL_DAY_TIME, false, nanoseconds)
+                    .neverFailing();
         }
         throw new SkepException(ErrorCode.TYPE_MISMATCH, "Cannot work out " + left + (adds ? " + " : " - ") + right)
                 .withHint(left.isText() ? "Cast the string to a date or a timestamp." : null);
@@ -72,12 +73,13 @@ final class TimeArithmetic {
             return new Binding.Rewrite(
                     Cast.to(type, call.environment().call(call.function().name(), wallClock, call.argument(1))));
         }
+        if (isInterval(type)) {
+            return ArithmeticOperators.onIntegers(call, operation, type, PrimitiveType.INT);
+        }
         int sign = operation == Operation.ADD ? 1 : -1;
-        Kernel kernel = isInterval(type)
-                ? new IntegerArithmetic(operation, PrimitiveType.INT)
-                : RowKernel.of((in, row, out) ->
-                        addMonths((LongVector) in[0], row, sign * Kernels.longs(in[1])[row], (LongVector) out));
-        return new Binding.Scalar(call.types(), type, false, () -> kernel);
+        Kernel kernel = RowKernel.of((in, row, out) ->
+                addMonths((LongVector) in[0], row, sign * Kernels.longs(in[1])[row], (LongVector) out));
+        return new Binding.Scalar(call.types(), type, false, () -> kernel).neverFailing();
     }
 
     private static void addMonths(LongVector source, int row, long months, LongVector result) {

@@ -2,16 +2,23 @@ package dev.skep.functions.basic;
 
 import static dev.skep.expression.function.FunctionDefinition.aggregate;
 
+import dev.skep.data.SkepException;
 import dev.skep.data.type.ArrayType;
 import dev.skep.data.type.DataType;
 import dev.skep.data.type.DecimalType;
 import dev.skep.data.type.MapType;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.type.StructType;
+import dev.skep.expression.Cast;
+import dev.skep.expression.Overflow;
+import dev.skep.expression.cast.Coercions;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
 import dev.skep.expression.function.FunctionDefinition;
+import dev.skep.functions.arithmetic.OverflowChecks;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Function;
 
 /** count, sum, avg, min and max. */
 public final class BasicAggregates {
@@ -41,10 +48,10 @@ public final class BasicAggregates {
         call.requireCount(1);
         DataType type = call.type(0);
         if (type instanceof DecimalType decimal) {
-            return exactTotal(type, isAverage ? averageType(decimal) : sumType(decimal), isAverage);
+            return exactTotal(call, isAverage ? averageType(decimal) : sumType(decimal), isAverage);
         }
         if (type.isInteger()) {
-            return exactTotal(type, isAverage ? PrimitiveType.DOUBLE : PrimitiveType.BIGINT, isAverage);
+            return exactTotal(call, isAverage ? PrimitiveType.DOUBLE : PrimitiveType.BIGINT, isAverage);
         }
         if (!type.isFloatingPoint()
                 && !type.isText()
@@ -57,10 +64,23 @@ public final class BasicAggregates {
                 List.of(parameter), PrimitiveType.DOUBLE, FloatingTotal.STATE, () -> new FloatingTotal(isAverage));
     }
 
-    private static Binding exactTotal(DataType type, DataType result, boolean isAverage) {
-        int scale = type instanceof DecimalType decimal ? decimal.scale() : 0;
+    private static Binding exactTotal(CallSite call, DataType result, boolean isAverage) {
+        DecimalType input = Coercions.asDecimal(call.type(0));
+        Function<BigDecimal, SkepException> overflow =
+                OverflowChecks.isOn(call) ? total -> overflow(call, result, total) : null;
         return new Binding.Aggregate(
-                List.of(type), result, ExactTotal.STATE, () -> new ExactTotal(scale, result, isAverage));
+                call.types(),
+                result,
+                ExactTotal.stateType(input),
+                () -> new ExactTotal(input, result, isAverage, overflow));
+    }
+
+    private static SkepException overflow(CallSite call, DataType result, BigDecimal total) {
+        String name = call.function().name();
+        return Overflow.error(
+                OverflowChecks.shown(name, call.arguments(), result),
+                total.toPlainString(),
+                OverflowChecks.shown(name, List.of(new Cast(call.argument(0), Overflow.widerThan(result))), result));
     }
 
     private static DecimalType sumType(DecimalType input) {

@@ -1,5 +1,6 @@
 package dev.skep.functions.basic;
 
+import dev.skep.data.SkepException;
 import dev.skep.data.decimal.Int128;
 import dev.skep.data.type.DataType;
 import dev.skep.data.type.DecimalType;
@@ -14,37 +15,63 @@ import dev.skep.data.vector.StructVector;
 import dev.skep.data.vector.Vector;
 import dev.skep.expression.function.Accumulator;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The sum or mean of integers or decimals. A group's total is {@code sum + carry * 2^64} with a signed sum, so adding
- * touches the carry only when a long overflows. A sum of integers wraps around as Hive's does; a decimal that is too
- * long is NULL.
+ * The sum or mean of integers or decimals. A group's total is {@code sum + carry * 2^64 + excess * 2^128}, each word signed,
+ * so adding touches the carry only when a long overflows. Totals are exact, and only a final result can fail to fit its type,
+ * whatever the order of the rows.
  */
 final class ExactTotal implements Accumulator {
-    /** The 128-bit total, which is NULL once it has overflowed, and the number of values. */
-    static final StructType STATE = new StructType(List.of(
-            new Field("total", new DecimalType(DecimalType.MAX_PRECISION, 0)),
-            new Field("count", PrimitiveType.BIGINT)));
+    private static final Field TOTAL = new Field("total", new DecimalType(DecimalType.MAX_PRECISION, 0));
+    private static final Field COUNT = new Field("count", PrimitiveType.BIGINT);
 
-    private static final long OVERFLOWED = Long.MIN_VALUE;
+    /** The low 128 bits of the total, and the number of values. */
+    private static final StructType STATE = new StructType(List.of(TOTAL, COUNT));
+
+    private static final StructType STATE_WITH_EXCESS =
+            new StructType(List.of(TOTAL, COUNT, new Field("excess", PrimitiveType.BIGINT)));
+
+    /** It would take more values of this many digits than a long can count to pass 128 bits. */
+    private static final int MAX_DIGITS_WITHOUT_EXCESS = 19;
 
     private final int scale;
+    private final StructType stateType;
     private final DataType resultType;
     private final boolean isAverage;
+    private final @Nullable Function<BigDecimal, SkepException> overflow;
 
     /** Two words a group, side by side for the cache's sake: the sum and the count. */
     private long[] words = {};
 
-    /** Empty until a total first needs one. */
+    /** These two are empty until a total first needs them. */
     private long[] carries = {};
 
-    ExactTotal(int scale, DataType resultType, boolean isAverage) {
-        this.scale = scale;
+    private long[] excesses = {};
+
+    /**
+     * @param overflow makes the error for a total that does not fit. Without it, a sum of integers wraps around as Hive's does,
+     *     and one of decimals is NULL, also if it passed 128 bits only on the way
+     */
+    ExactTotal(
+            DecimalType input,
+            DataType resultType,
+            boolean isAverage,
+            @Nullable Function<BigDecimal, SkepException> overflow) {
+        this.scale = input.scale();
+        this.stateType = stateType(input);
         this.resultType = resultType;
         this.isAverage = isAverage;
+        this.overflow = overflow;
+    }
+
+    static StructType stateType(DecimalType input) {
+        return input.precision() > MAX_DIGITS_WITHOUT_EXCESS ? STATE_WITH_EXCESS : STATE;
     }
 
     @Override
@@ -69,7 +96,14 @@ final class ExactTotal implements Accumulator {
         }
         for (int i = 0; values.isWide() && i < rows.count(); i++) {
             int row = selected[i];
-            carry(groups[row], values.high(row) - (numbers[row] >> 63));
+            // The low word was added as a signed number, which borrowed from the high one.
+            long high = values.high(row);
+            long borrowed = numbers[row] >>> 63;
+            if (high == Long.MAX_VALUE) {
+                carry(groups[row], borrowed);
+                borrowed = 0;
+            }
+            carry(groups[row], high + borrowed);
         }
     }
 
@@ -118,8 +152,24 @@ final class ExactTotal implements Accumulator {
         }
         long before = carries[group];
         long after = before + amount;
-        boolean overflows = before == OVERFLOWED || amount == OVERFLOWED || ((before ^ after) & (amount ^ after)) < 0;
-        carries[group] = overflows ? OVERFLOWED : after;
+        carries[group] = after;
+        if (((before ^ after) & (amount ^ after)) < 0) {
+            // Without errors, an excess is never taken back.
+            addExcess(group, before < 0 && overflow != null ? -1 : 1);
+        }
+    }
+
+    private void addExcess(int group, long amount) {
+        if (amount != 0) {
+            if (group >= excesses.length) {
+                excesses = Arrays.copyOf(excesses, words.length / 2);
+            }
+            excesses[group] += amount;
+        }
+    }
+
+    private static long wordOf(long[] words, int group) {
+        return group < words.length ? words[group] : 0;
     }
 
     @Override
@@ -134,6 +184,7 @@ final class ExactTotal implements Accumulator {
             if (group <= carries.length && carries[group - 1] != 0) {
                 carry(group, carries[group - 1]);
             }
+            addExcess(group, wordOf(excesses, group - 1));
             addValue(words, group, words[2 * group - 2], words[2 * group - 1]);
         }
     }
@@ -142,11 +193,12 @@ final class ExactTotal implements Accumulator {
     public void merge(FlatVector states, Selection rows, int[] groups) {
         LongVector totals = (LongVector) ((StructVector) states).field(0);
         long[] counts = ((LongVector) ((StructVector) states).field(1)).values();
-        Selection present = totals.withoutNulls(rows);
-        addValues(totals, present, groups, 0);
-        Selection overflowed = rows.minus(present);
-        for (int i = 0; i < overflowed.count(); i++) {
-            carry(groups[overflowed.rows()[i]], OVERFLOWED);
+        addValues(totals, rows, groups, 0);
+        if (stateType == STATE_WITH_EXCESS) {
+            long[] added = ((LongVector) ((StructVector) states).field(2)).values();
+            for (int i = 0; i < rows.count(); i++) {
+                addExcess(groups[rows.rows()[i]], added[rows.rows()[i]]);
+            }
         }
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
@@ -156,7 +208,7 @@ final class ExactTotal implements Accumulator {
 
     @Override
     public StructVector states(int from, int count) {
-        LongVector totals = new LongVector(STATE.fields().getFirst().type(), new long[count]);
+        LongVector totals = new LongVector(TOTAL.type(), new long[count]);
         long[] counts = new long[count];
         for (int row = 0; row < count; row++) {
             totals.values()[row] = words[2 * (from + row)];
@@ -164,55 +216,95 @@ final class ExactTotal implements Accumulator {
         }
         for (int row = 0; row < Math.min(count, carries.length - from); row++) {
             long sum = totals.values()[row];
-            if (carries[from + row] == OVERFLOWED) {
-                totals.setNull(row);
-            } else {
-                totals.setWide(row, carries[from + row] + (sum >> 63), sum);
-            }
+            totals.setWide(row, carries[from + row] + (sum >> 63), sum);
         }
-        return new StructVector(STATE, count, new FlatVector[] {totals, new LongVector(PrimitiveType.BIGINT, counts)});
+        LongVector counted = new LongVector(PrimitiveType.BIGINT, counts);
+        return new StructVector(
+                stateType,
+                count,
+                stateType == STATE
+                        ? new FlatVector[] {totals, counted}
+                        : new FlatVector[] {totals, counted, excesses(from, count)});
+    }
+
+    /** What the totals have beyond the signed 128 bits of their states. */
+    private LongVector excesses(int from, int count) {
+        long[] values = new long[count];
+        for (int row = 0; row < Math.min(count, carries.length - from); row++) {
+            int group = from + row;
+            boolean borrows = carries[group] == Long.MIN_VALUE && words[2 * group] < 0;
+            values[row] = wordOf(excesses, group) - (borrows ? 1 : 0);
+        }
+        return new LongVector(PrimitiveType.BIGINT, values);
     }
 
     @Override
     public FlatVector results(int from, int count) {
-        FlatVector results = FlatVector.create(resultType, count);
+        return results(from, Selection.all(count));
+    }
+
+    @Override
+    public FlatVector results(int from, Selection rows) {
+        FlatVector results = FlatVector.create(resultType, rows.end());
         Int128 total = new Int128();
-        for (int row = 0; row < count; row++) {
+        int[] selected = rows.rows();
+        for (int i = 0; i < rows.count(); i++) {
+            int row = selected[i];
             int group = from + row;
             long sum = words[2 * group];
             long valueCount = words[2 * group + 1];
-            long carry = group < carries.length ? carries[group] : 0;
-            if (valueCount == 0 || carry == OVERFLOWED) {
+            long carry = wordOf(carries, group);
+            if (valueCount == 0 || (overflow == null && wordOf(excesses, group) != 0)) {
                 results.setNull(row);
             } else if (results instanceof DoubleVector means) {
                 means.values()[row] = (carry * 0x1p64 + (double) sum) / (double) valueCount;
             } else if (resultType instanceof DecimalType type) {
-                writeDecimal(total.set(carry + (sum >> 63), sum), valueCount, type, (LongVector) results, row);
+                if (!writeDecimal(total.set(carry + (sum >> 63), sum), group, type, (LongVector) results, row)) {
+                    results.setNull(row);
+                    raiseOverflow(group);
+                }
             } else {
                 ((LongVector) results).values()[row] = sum;
+                if (carry != 0) {
+                    raiseOverflow(group);
+                }
             }
         }
         return results;
     }
 
-    private void writeDecimal(Int128 total, long valueCount, DecimalType type, LongVector results, int row) {
-        total.store(results, row);
+    /** Returns whether the result fits. {@code total} has the low 128 bits of the group's total. */
+    private boolean writeDecimal(Int128 total, int group, DecimalType type, LongVector results, int row) {
+        boolean isWhole = wordOf(excesses, group) == 0 && wordOf(carries, group) != Long.MIN_VALUE;
         if (isAverage) {
-            if (!total.rescale(type.scale() - scale)) {
-                BigDecimal sum = new BigDecimal(results.bigInteger(row), scale);
-                results.set(row, sum.divide(BigDecimal.valueOf(valueCount), type.scale(), RoundingMode.HALF_UP));
-                return;
+            long valueCount = words[2 * group + 1];
+            if (!isWhole || !total.rescale(type.scale() - scale)) {
+                results.set(
+                        row,
+                        exactTotal(group).divide(BigDecimal.valueOf(valueCount), type.scale(), RoundingMode.HALF_UP));
+                return true;
             }
             total.divideRounded(valueCount);
-            total.store(results, row);
         }
-        if (!total.fits(type.precision())) {
-            results.setNull(row);
+        total.store(results, row);
+        return isWhole && total.fits(type.precision());
+    }
+
+    private void raiseOverflow(int group) {
+        if (overflow != null) {
+            throw overflow.apply(exactTotal(group));
         }
+    }
+
+    private BigDecimal exactTotal(int group) {
+        BigInteger high = BigInteger.valueOf(wordOf(excesses, group))
+                .shiftLeft(Long.SIZE)
+                .add(BigInteger.valueOf(wordOf(carries, group)));
+        return new BigDecimal(high.shiftLeft(Long.SIZE).add(BigInteger.valueOf(words[2 * group])), scale);
     }
 
     @Override
     public long retainedBytes() {
-        return ((long) words.length + carries.length) * Long.BYTES;
+        return ((long) words.length + carries.length + excesses.length) * Long.BYTES;
     }
 }

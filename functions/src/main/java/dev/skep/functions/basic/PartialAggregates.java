@@ -6,6 +6,8 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Vector;
+import dev.skep.expression.Column;
+import dev.skep.expression.Expression;
 import dev.skep.expression.function.Accumulator;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
@@ -27,20 +29,18 @@ public final class PartialAggregates {
                 FunctionDefinition.aggregate(
                         "$merge(name, state, type, ...)", "One partial result for many.", call -> toState(call, true)),
                 FunctionDefinition.scalar(
-                        "$finish(name, state, type, ...)",
-                        "The result that a partial one stands for.",
+                        "$finish(name, state, text, type, ...)",
+                        "The result that a partial one stands for. Errors give the text as the aggregate's argument.",
                         PartialAggregates::finish));
     }
 
-    private static Binding.Aggregate named(CallSite call, int firstArgument) {
+    private static Binding.Aggregate named(CallSite call, List<? extends Expression> arguments) {
         String name = (String) requireNonNull(call.constant(0, PrimitiveType.STRING));
-        return (Binding.Aggregate) call.environment()
-                .bind(name, call.arguments().subList(firstArgument, call.count()))
-                .binding();
+        return (Binding.Aggregate) call.environment().bind(name, arguments).binding();
     }
 
     private static Binding toState(CallSite call, boolean merges) {
-        Binding.Aggregate whole = named(call, merges ? 2 : 1);
+        Binding.Aggregate whole = named(call, call.arguments().subList(merges ? 2 : 1, call.count()));
         return new Binding.Aggregate(
                 call.types(),
                 whole.stateType(),
@@ -49,12 +49,18 @@ public final class PartialAggregates {
     }
 
     private static Binding finish(CallSite call) {
-        Binding.Aggregate whole = named(call, 2);
+        String text = (String) requireNonNull(call.constant(2, PrimitiveType.STRING));
+        Binding.Aggregate whole = named(
+                call,
+                call.types().stream()
+                        .skip(3)
+                        .map(type -> new Column(0, text, type))
+                        .toList());
         return new Binding.Scalar(call.types(), whole.resultType(), true, () -> (arguments, rows, result) -> {
             Accumulator each = whole.accumulator().get();
             each.ensureGroups(rows.end());
             each.merge(arguments[1], rows, Selection.all(rows.end()).rows());
-            result.copyRows(each.results(0, rows.end()), rows);
+            result.copyRows(each.results(0, rows), rows);
         });
     }
 

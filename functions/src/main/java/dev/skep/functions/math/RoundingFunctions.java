@@ -9,6 +9,8 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.expression.Cast;
+import dev.skep.expression.Literal;
+import dev.skep.expression.Overflow;
 import dev.skep.expression.cast.Rescaling;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
@@ -16,6 +18,7 @@ import dev.skep.expression.function.FunctionDefinition;
 import dev.skep.expression.function.Kernel;
 import dev.skep.expression.function.Kernels;
 import dev.skep.functions.Signature;
+import dev.skep.functions.arithmetic.OverflowChecks;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -59,24 +62,30 @@ public final class RoundingFunctions {
                     : 0;
             int scale = Math.max(digits, 0);
             int carry = digits < decimal.scale() && mode != RoundingMode.DOWN ? 1 : 0;
-            DecimalType result = new DecimalType(
-                    Math.clamp(
-                            decimal.precision() - decimal.scale() + carry + (long) scale, 1, DecimalType.MAX_PRECISION),
-                    scale);
-            return new Binding.Scalar(
-                    parameters, result, false, () -> new Rescaling(decimal.scale(), digits, mode, result));
+            int precision = decimal.precision() - decimal.scale() + carry + scale;
+            DecimalType result = new DecimalType(Math.clamp(precision, 1, DecimalType.MAX_PRECISION), scale);
+            boolean checks = OverflowChecks.isOn(call) && precision > DecimalType.MAX_PRECISION;
+            return OverflowChecks.bind(
+                    call, parameters, result, checks, () -> new Rescaling(decimal.scale(), digits, mode, result));
         }
+        boolean checks = type.isInteger() && OverflowChecks.isOn(call) && mayRoundToTens(call);
         Kernel kernel = type.isInteger()
-                ? (in, rows, out) -> roundIntegers(in, rows, mode, out)
+                ? (in, rows, out) -> roundIntegers(in, rows, mode, checks, out)
                 : (in, rows, out) -> roundFloating(in, rows, mode, out);
-        return new Binding.Scalar(parameters, type, false, () -> kernel);
+        return OverflowChecks.bind(call, parameters, type, checks, () -> kernel);
+    }
+
+    private static boolean mayRoundToTens(CallSite call) {
+        return call.count() == 2 && !(call.argument(1) instanceof Literal(DataType _, Long digits) && digits >= 0);
     }
 
     private static int digits(FlatVector[] arguments, int row) {
         return arguments.length == 1 ? 0 : Math.clamp(Kernels.longs(arguments[1])[row], -MAX_DIGITS, MAX_DIGITS);
     }
 
-    private static void roundIntegers(FlatVector[] arguments, Selection rows, RoundingMode mode, FlatVector result) {
+    /** A result beyond its type wraps around, or is NULL if {@code checks}. */
+    private static void roundIntegers(
+            FlatVector[] arguments, Selection rows, RoundingMode mode, boolean checks, FlatVector result) {
         Int128 number = new Int128();
         int unused = Long.SIZE - ((PrimitiveType) result.type()).bits();
         for (int i = 0; i < rows.count(); i++) {
@@ -88,6 +97,9 @@ public final class RoundingFunctions {
                 number.rescale(dropped);
             }
             Kernels.longs(result)[row] = number.low() << unused >> unused;
+            if (checks && !(number.fitsLong() && Kernels.longs(result)[row] == number.low())) {
+                result.setNull(row);
+            }
         }
     }
 
@@ -113,7 +125,7 @@ public final class RoundingFunctions {
     }
 
     private static Binding toWhole(CallSite call, RoundingMode mode) {
-        Signature signature = Signature.of(call, 1).number();
+        List<DataType> parameters = Signature.of(call, 1).number().parameters();
         if (call.type(0).isInteger()) {
             return new Binding.Rewrite(Cast.to(PrimitiveType.BIGINT, call.argument(0)));
         }
@@ -121,14 +133,19 @@ public final class RoundingFunctions {
             DecimalType result =
                     new DecimalType(Math.min(decimal.precision() - decimal.scale() + 1, DecimalType.MAX_PRECISION), 0);
             return new Binding.Scalar(
-                    call.types(), result, false, () -> new Rescaling(decimal.scale(), 0, mode, result));
+                            call.types(), result, false, () -> new Rescaling(decimal.scale(), 0, mode, result))
+                    .neverFailing();
         }
-        return signature.returns(PrimitiveType.BIGINT, () -> (arguments, rows, result) -> {
+        boolean checks = OverflowChecks.isOn(call);
+        return OverflowChecks.bind(call, parameters, PrimitiveType.BIGINT, checks, () -> (arguments, rows, result) -> {
             double[] values = Kernels.doubles(arguments[0]);
             long[] wholes = Kernels.longs(result);
             for (int i = 0; i < rows.count(); i++) {
                 int row = rows.rows()[i];
                 wholes[row] = (long) (mode == RoundingMode.FLOOR ? Math.floor(values[row]) : Math.ceil(values[row]));
+                if (checks && !Overflow.fits(values[row], PrimitiveType.BIGINT)) {
+                    result.setNull(row);
+                }
             }
         });
     }

@@ -2,6 +2,7 @@ package dev.skep.plan.explain;
 
 import dev.skep.expression.Column;
 import dev.skep.expression.Expression;
+import dev.skep.expression.ExpressionText;
 import dev.skep.expression.Literal;
 import dev.skep.plan.logical.AggregateCall;
 import dev.skep.plan.logical.JoinRange;

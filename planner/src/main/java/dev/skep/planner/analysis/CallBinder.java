@@ -182,7 +182,11 @@ record CallBinder(TermBinder terms) {
             throw new SkepException(ErrorCode.INVALID_STATEMENT, "The macro " + macro.name() + " calls itself");
         }
         List<Expression> converted = IntStream.range(0, arguments.size())
-                .mapToObj(i -> Coercions.assign(macro.parameters().get(i).type(), arguments.get(i)))
+                .mapToObj(i -> Coercions.assign(
+                        macro.parameters().get(i).type(),
+                        arguments.get(i),
+                        null,
+                        terms.environment().context()))
                 .toList();
         return Let.sharing(converted.size(), converted, operands -> {
             List<Scope.Entry> parameters = IntStream.range(0, operands.size())

@@ -128,7 +128,11 @@ record TableWriter(Namespace namespace, Table table, Position position) {
                 ? table.columns().get(index)
                 : table.partitionKeys().get(index - table.columns().size());
         try {
-            return Coercions.assign(column.type(), value);
+            return Coercions.assign(
+                    column.type(),
+                    value,
+                    table.name() + "." + column.name(),
+                    namespace.context().environment().context());
         } catch (SkepException e) {
             throw new SkepException(
                             e.code(), "Cannot write " + table.name() + "." + column.name() + ": " + e.getMessage(), e)

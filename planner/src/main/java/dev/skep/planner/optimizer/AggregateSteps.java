@@ -5,6 +5,7 @@ import dev.skep.expression.Column;
 import dev.skep.expression.ColumnIds;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
+import dev.skep.expression.ExpressionText;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.Literal;
 import dev.skep.expression.function.Binding;
@@ -59,6 +60,11 @@ record AggregateSteps(AggregateCall call, Environment environment, ColumnIds ids
     }
 
     Expression finish(Column state) {
-        return givesState() ? state : environment.call("$finish", over(state));
+        if (givesState()) {
+            return state;
+        }
+        List<Expression> arguments = over(state);
+        arguments.add(2, Literal.ofString(String.join(", ", Plans.map(call.arguments(), ExpressionText::bare))));
+        return environment.call("$finish", arguments);
     }
 }

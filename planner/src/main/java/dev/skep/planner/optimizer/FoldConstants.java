@@ -1,6 +1,5 @@
 package dev.skep.planner.optimizer;
 
-import dev.skep.data.SkepException;
 import dev.skep.expression.And;
 import dev.skep.expression.Call;
 import dev.skep.expression.Case;
@@ -21,6 +20,7 @@ import dev.skep.expression.Or;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Evaluates what is constant, and simplifies logic around constants. NOT moves inwards, and literals to the right. */
@@ -38,7 +38,7 @@ record FoldConstants(Environment environment) implements ExpressionRule {
             case In in
             when in.candidates().size() == 1 ->
                 rewrite(Terms.equal(in.input(), in.candidates().getFirst()));
-            case Cast cast -> evaluate(Cast.to(cast.type(), cast.input()));
+            case Cast cast -> evaluate(cast.check() == null ? Cast.to(cast.type(), cast.input()) : cast);
             case Call call when !call.deterministic() -> call;
             case Call _, Let _, In _, IsNull _, FieldAccess _ -> evaluate(part);
         };
@@ -53,12 +53,7 @@ record FoldConstants(Environment environment) implements ExpressionRule {
                 return part;
             }
         }
-        try {
-            return environment.fold(part);
-        } catch (SkepException _) {
-            // The error is the query's only if a row gets here.
-            return part;
-        }
+        return Objects.requireNonNullElse(environment.foldOrNull(part), part);
     }
 
     private static Expression connect(List<Expression> terms, boolean conjunction) {

@@ -47,9 +47,9 @@ record JoinKeys(List<Step.JoinKey> keys) {
                 .toList());
     }
 
-    /** A column, perhaps cast: cheap to work out twice, and NULL when the column is. */
+    /** A column, perhaps cast: cheap to work out twice, safe for any row, and NULL when the column is. */
     static boolean isPlain(Expression value) {
-        return value instanceof Column || (value instanceof Cast cast && isPlain(cast.input()));
+        return value instanceof Column || (value instanceof Cast cast && cast.check() == null && isPlain(cast.input()));
     }
 
     Flow applyTo(Flow flow) {

@@ -6,6 +6,7 @@ import static dev.skep.session.settings.Setting.flag;
 import static dev.skep.session.settings.Setting.text;
 
 import dev.skep.data.vector.Batch;
+import dev.skep.expression.Overflow;
 import dev.skep.storage.PartitionPaths;
 import java.util.List;
 import java.util.stream.Stream;
@@ -118,6 +119,7 @@ public final class KnownSettings {
 
     private static List<Setting> language() {
         return List.of(
+                choice(Overflow.SETTING, "error", "hive"),
                 flag("hive.default.nulls.last", true),
                 flag("hive.groupby.position.alias", false),
                 flag("hive.orderby.position.alias", true),

@@ -1,27 +1,12 @@
-package dev.skep.plan.explain;
+package dev.skep.expression;
 
 import dev.skep.data.text.ValueText;
 import dev.skep.data.type.PrimitiveType;
-import dev.skep.expression.And;
-import dev.skep.expression.Call;
-import dev.skep.expression.Case;
-import dev.skep.expression.Cast;
-import dev.skep.expression.Coalesce;
-import dev.skep.expression.Column;
-import dev.skep.expression.Comparison;
-import dev.skep.expression.Expression;
-import dev.skep.expression.FieldAccess;
-import dev.skep.expression.In;
-import dev.skep.expression.IsNull;
-import dev.skep.expression.Let;
-import dev.skep.expression.Literal;
-import dev.skep.expression.Not;
-import dev.skep.expression.Or;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Expressions as EXPLAIN shows them. */
+/** Expressions as EXPLAIN and error messages show them. */
 public final class ExpressionText {
     private ExpressionText() {}
 
@@ -51,11 +36,17 @@ public final class ExpressionText {
         };
     }
 
-    static String call(String function, List<? extends Expression> arguments) {
+    public static String call(String function, List<? extends Expression> arguments) {
         return function + list(arguments, ", ");
     }
 
-    static String typed(Expression expression) {
+    /** The text without the brackets that stand around an operator and its operands. */
+    public static String bare(Expression expression) {
+        String text = of(expression);
+        return expression instanceof Call && text.startsWith("(") ? text.substring(1, text.length() - 1) : text;
+    }
+
+    public static String typed(Expression expression) {
         return of(expression) + " (type: " + expression.type() + ")";
     }
 
