@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An UPDATE, a DELETE or a MERGE, done in two plans: one finds the files that hold affected rows, and the other writes
@@ -96,18 +97,45 @@ public final class RowChange {
     }
 
     /**
-     * A plan whose one {@link Write} gives the rows of those files as they are afterwards, and the rows that a MERGE
-     * inserts. All partition keys are dynamic. That of a MERGE also has a {@link Result}: how many rows it changes.
+     * Whether the statement gives up this column's value in each affected row. Null stands for what the row's record holds
+     * besides its columns. What a MERGE does differs from row to row, so it counts as giving up nothing.
      */
-    public Analysis rewrite(Collection<String> files, WriteTarget writeTarget) {
+    public boolean discards(@Nullable String column) {
+        return statement instanceof DataStatement.Delete
+                || (statement instanceof DataStatement.Update update
+                        && update.assignments().stream()
+                                .anyMatch(assignment -> assignment.column().equals(column)));
+    }
+
+    /** For an UPDATE or a DELETE, a query for the BLOCK__OFFSET__INSIDE__FILE of the affected rows of one file. */
+    public Analysis affectedOffsets(String file) {
         Namespace namespace = namespaces.get();
+        Source target = inFiles(namespace, List.of(file));
+        Column offset =
+                virtualColumn(namespace, (Scan) ((Filter) target.node()).input(), ScanColumn.Origin.BLOCK_OFFSET);
+        Block block = new Block(namespace, target.node());
+        block.filter(condition(block, target), statement.position());
+        Result result = new Result(block.node(), List.of(offset), List.of(offset.name()));
+        return namespace.context().finish(List.of(result), result.fields());
+    }
+
+    private Source inFiles(Namespace namespace, Collection<String> files) {
         Source all = new TableAnalyzer(namespace).read(table, reference);
         Expression touched = files.isEmpty()
                 ? Literal.FALSE
                 : new In(
                         fileName(namespace, all),
                         files.stream().<Expression>map(Literal::ofString).toList());
-        Source target = all.withNode(new Filter(all.node(), touched));
+        return all.withNode(new Filter(all.node(), touched));
+    }
+
+    /**
+     * A plan whose one {@link Write} gives the rows of those files as they are afterwards, and the rows that a MERGE
+     * inserts. All partition keys are dynamic. That of a MERGE also has a {@link Result}: how many rows it changes.
+     */
+    public Analysis rewrite(Collection<String> files, WriteTarget writeTarget) {
+        Namespace namespace = namespaces.get();
+        Source target = inFiles(namespace, files);
         TableWriter writer = new TableWriter(namespace, table, statement.position());
         List<PlanNode> roots = new ArrayList<>();
         Source rows;
@@ -190,15 +218,23 @@ public final class RowChange {
     }
 
     private Column fileName(Namespace namespace, Source target) {
-        for (ScanColumn column : ((Scan) target.node()).columns()) {
-            if (column.origin() == ScanColumn.Origin.FILE_NAME) {
+        return virtualColumn(namespace, (Scan) target.node(), ScanColumn.Origin.FILE_NAME);
+    }
+
+    private Column virtualColumn(Namespace namespace, Scan scan, ScanColumn.Origin origin) {
+        for (ScanColumn column : scan.columns()) {
+            if (column.origin() == origin) {
                 namespace.context().use(column.column());
                 return column.column();
             }
         }
         throw new SkepException(
                         ErrorCode.NOT_SUPPORTED,
-                        "The rows of a table with a column named " + TableAnalyzer.FILE_NAME + " cannot be changed")
+                        "The rows of a table with a column named "
+                                + (origin == ScanColumn.Origin.FILE_NAME
+                                        ? TableAnalyzer.FILE_NAME
+                                        : "block__offset__inside__file")
+                                + " cannot be changed")
                 .at(reference.position());
     }
 }

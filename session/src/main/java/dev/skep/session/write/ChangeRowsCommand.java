@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,22 +80,28 @@ public record ChangeRowsCommand(DataStatement statement) implements PlanCommand 
             }
             List<Table> read =
                     search.tables().stream().filter(each -> !each.isView()).toList();
+            AtomicBoolean trusted = new AtomicBoolean();
             FileRewrite rewrite = context.catalog().whileListing(read, () -> {
-                boolean trusted = !change.altersRows()
-                        || (repeatable && runner.optimizer().list(search.plan()).equals(searched));
+                trusted.set(!change.altersRows()
+                        || (repeatable && runner.optimizer().list(search.plan()).equals(searched)));
                 return FileRewrite.plan(
                         context,
                         runner,
                         change,
                         write,
                         partitions,
-                        files -> trusted
+                        files -> trusted.get()
                                 ? files.stream()
                                         .filter(file -> matchesByFile.containsKey(file.uri()))
                                         .toList()
                                 : files);
             });
-            rewrite.run();
+            rewrite.run(new LossGuard(
+                    context,
+                    change,
+                    trusted.get()
+                            ? new SearchedRows(runner, change, searched, matchesByFile)
+                            : LossGuard.AffectedRows.UNKNOWN));
             if (statement instanceof DataStatement.Merge) {
                 write.reportChanged(write.counted());
             } else if (repeatable) {

@@ -52,7 +52,7 @@ public record ConcatenateCommand(DefinitionStatement.Alter statement) implements
                                                 .toList();
                                         return small.size() > fewestFiles ? small : List.of();
                                     }))
-                    .run();
+                    .run(new LossGuard(context, change, LossGuard.AffectedRows.UNKNOWN));
         }
     }
 }

@@ -10,7 +10,9 @@ import dev.skep.planner.analysis.RowChange;
 import dev.skep.session.command.CommandContext;
 import dev.skep.session.query.PlanRunner;
 import dev.skep.storage.DataFile;
+import dev.skep.storage.FileLayout;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Puts new files in the place of some of a table's. The caller keeps other writers out of their partitions.
  *
  * @param converted the partitions that are rewritten whole, to take the table's layout
+ * @param layouts how the removed files of each partition are read
  */
 record FileRewrite(
         Table table,
@@ -30,7 +33,8 @@ record FileRewrite(
         WriteTarget target,
         LogicalPlan optimized,
         Map<List<@Nullable String>, List<DataFile>> removed,
-        List<Partition> converted) {
+        List<Partition> converted,
+        Map<List<@Nullable String>, FileLayout> layouts) {
     /**
      * Lists all that the rewrite will read, so it is called {@link Catalog#whileListing while listing} the table.
      *
@@ -48,8 +52,10 @@ record FileRewrite(
         Catalog catalog = context.catalog();
         List<Partition> converted = new ArrayList<>();
         Map<List<@Nullable String>, List<DataFile>> removed = new LinkedHashMap<>();
+        Map<List<@Nullable String>, FileLayout> layouts = new HashMap<>();
         if (!table.isPartitioned()) {
             removed.put(List.of(), chooser.apply(catalog.files(table.location())));
+            layouts.put(List.of(), table.layout());
         }
         for (Partition partition : partitions) {
             List<DataFile> all = catalog.files(partition.location());
@@ -60,6 +66,7 @@ record FileRewrite(
             // New files have the table's layout, so they cannot stand beside old ones of another.
             boolean converts = !partition.storage().equals(table.storage());
             removed.put(partition.values(), converts ? all : some);
+            layouts.put(partition.values(), table.scanLayout(partition));
             if (converts) {
                 converted.add(partition.withStorage(table.storage()));
             }
@@ -75,12 +82,16 @@ record FileRewrite(
                 target,
                 runner.optimize(change.rewrite(names, target).plan()),
                 removed,
-                converted);
+                converted,
+                layouts);
     }
 
-    void run() {
+    /** The guard reads the files last, when the plan has shown that the user may read them. */
+    void run(LossGuard guard) {
         write.runOptimized(optimized);
         write.commit(transaction -> {
+            layouts.forEach((values, layout) ->
+                    removed.getOrDefault(values, List.of()).forEach(file -> guard.check(file, layout)));
             converted.forEach(partition -> transaction.alterPartition(table, partition));
             var added = write.partitions(target, table, List.of());
             Set<List<@Nullable String>> changed = new LinkedHashSet<>(removed.keySet());

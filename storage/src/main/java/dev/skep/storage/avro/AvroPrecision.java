@@ -1,0 +1,33 @@
+package dev.skep.storage.avro;
+
+import dev.skep.data.StatementContext;
+import dev.skep.data.vector.Nanos;
+import dev.skep.storage.FileLayout;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Tells how finely an Avro table writes timestamps. */
+public final class AvroPrecision {
+    private AvroPrecision() {}
+
+    /** For each column, the nanoseconds in the coarsest unit of any timestamp within it; 1 if it has none. */
+    public static long[] timestampUnits(FileLayout layout, StatementContext context) {
+        return AvroSchemas.forWriting(layout, context).getFields().stream()
+                .mapToLong(field -> unit(field.schema()))
+                .toArray();
+    }
+
+    private static long unit(Schema schema) {
+        if (AvroSchemas.logicalType(schema).contains("timestamp-")) {
+            return Nanos.PER_SECOND / AvroSchemas.unitsPerSecond(schema);
+        }
+        List<Schema> parts = switch (schema.getType()) {
+            case RECORD -> schema.getFields().stream().map(Schema.Field::schema).toList();
+            case ARRAY -> List.of(schema.getElementType());
+            case MAP -> List.of(schema.getValueType());
+            case UNION -> schema.getTypes();
+            default -> List.of();
+        };
+        return parts.stream().mapToLong(AvroPrecision::unit).max().orElse(1);
+    }
+}

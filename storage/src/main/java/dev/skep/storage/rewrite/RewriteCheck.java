@@ -1,0 +1,104 @@
+package dev.skep.storage.rewrite;
+
+import dev.skep.data.vector.LongVector;
+import dev.skep.storage.ColumnRequest;
+import dev.skep.storage.Container;
+import dev.skep.storage.FileFormat;
+import dev.skep.storage.FileFormats;
+import dev.skep.storage.FileLayout;
+import dev.skep.storage.Losses;
+import dev.skep.storage.ReadWarnings;
+import dev.skep.storage.SerDe;
+import dev.skep.storage.Split;
+import dev.skep.storage.text.TextOptions;
+import java.util.List;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Finds what would be lost if a file were replaced with the rows that are read from it.
+ *
+ * @param read the layout in which the file is read
+ * @param written the layout of the files that take its place
+ */
+public record RewriteCheck(FileRows rows, FileLayout read, FileLayout written) {
+    private static final long SPLIT_BYTES = 16 << 20;
+
+    /** Reports the losses from up to this many threads. The receiver ends the search by throwing. */
+    public void findLosses(Losses losses, int threads) {
+        if (rows.file().length() == 0) {
+            return;
+        }
+        FileFormat format = FileFormats.of(read.format());
+        Container container = container();
+        if (container == Container.ORC || container == Container.PARQUET || container == Container.AVRO) {
+            new StoredTypes(rows, read, losses).check();
+        }
+        TableConversion conversion = new TableConversion(rows, read, written, losses);
+        if (!format.isColumnar()
+                || container == Container.RCFILE
+                || !conversion.columnsAtRisk().isEmpty()) {
+            format.splits(read, rows.file(), SPLIT_BYTES).stream()
+                    .gather(Gatherers.mapConcurrent(threads, split -> decode(split, conversion, losses)))
+                    .flatMap(List::stream)
+                    .forEach(warning -> losses.report(Losses.NO_ROW, null, () -> warning));
+        }
+        SkippedText skipped = new SkippedText(rows, read, losses);
+        if (container == Container.TEXTFILE) {
+            skipped.checkHeaderAndFooter();
+        }
+        if (SerDe.named(read.format().serde()) == SerDe.REGEX) {
+            skipped.checkRegexGroups();
+        }
+    }
+
+    private Container container() {
+        return Container.ofInputFormat(read.format().inputFormat());
+    }
+
+    /** Has the reader decode every value. Returns its warnings about the file as a whole, such as an unread end. */
+    private List<String> decode(Split split, TableConversion conversion, Losses losses) {
+        List<Integer> columns = IntStream.concat(
+                        IntStream.range(0, read.columns().size()), IntStream.of(ColumnRequest.BLOCK_OFFSET))
+                .boxed()
+                .toList();
+        ReadWarnings warnings = new ReadWarnings(losses);
+        rows.scan(read, columns, split, warnings, batch -> {
+            for (int column = 0; column < read.columns().size(); column++) {
+                batch.column(column);
+            }
+            conversion.check(batch);
+            return true;
+        });
+        return warnings.summary();
+    }
+
+    /** Whether each row has a BLOCK__OFFSET__INSIDE__FILE of its own, from which the offsets of its losses count. */
+    public boolean locatesRows() {
+        return container() == Container.TEXTFILE
+                && TextOptions.of(read.format()).isUtf8();
+    }
+
+    /** The BLOCK__OFFSET__INSIDE__FILE of each row, in order. */
+    public long[] rowOffsets() {
+        LongStream.Builder offsets = LongStream.builder();
+        rows.scan(read, List.of(ColumnRequest.BLOCK_OFFSET), batch -> {
+            long[] values = ((LongVector) batch.column(0).flatten(batch.rows())).values();
+            for (int i = 0; i < batch.rows().count(); i++) {
+                offsets.add(values[batch.rows().rows()[i]]);
+            }
+            return true;
+        });
+        return offsets.build().toArray();
+    }
+
+    public long rowCount() {
+        long[] count = {0};
+        rows.scan(read, List.of(), batch -> {
+            count[0] += batch.rows().count();
+            return true;
+        });
+        return count[0];
+    }
+}

@@ -1,0 +1,118 @@
+package dev.skep.storage.rewrite;
+
+import dev.skep.data.type.Field;
+import dev.skep.data.type.PrimitiveType;
+import dev.skep.storage.ColumnRequest;
+import dev.skep.storage.Container;
+import dev.skep.storage.FileLayout;
+import dev.skep.storage.Losses;
+import dev.skep.storage.SerDe;
+import dev.skep.storage.StorageFormat;
+import dev.skep.storage.cells.Findings;
+import dev.skep.storage.text.TextOptions;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds the text that a table passes over by design: header and footer lines, and what lies between a regex's groups. */
+record SkippedText(FileRows rows, FileLayout layout, Losses losses) {
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+");
+
+    /** The writer makes a header of the columns' names and a blank footer, so only other lines are lost. */
+    void checkHeaderAndFooter() {
+        TextOptions options = TextOptions.of(layout.format());
+        if (options.headerLines() + options.footerLines() == 0) {
+            return;
+        }
+        AtomicLong count = new AtomicLong();
+        Deque<String> footer = new ArrayDeque<>();
+        readLines(Map.of("skip.header.line.count", "0", "skip.footer.line.count", "0"), (line, _) -> {
+            if (count.incrementAndGet() > options.headerLines()) {
+                footer.add(line);
+                if (footer.size() > options.footerLines()) {
+                    footer.remove();
+                }
+            } else if (!line.isBlank() && !namesColumns(line)) {
+                losses.report(Losses.NO_ROW, null, () -> "the header line " + Findings.show(line));
+            }
+            return count.get() < options.headerLines() || options.footerLines() > 0;
+        });
+        footer.stream()
+                .filter(line -> !line.isBlank())
+                .forEach(line -> losses.report(Losses.NO_ROW, null, () -> "the footer line " + Findings.show(line)));
+    }
+
+    /** The table may have gained columns since. */
+    private boolean namesColumns(String line) {
+        String names = layout.columns().stream().map(Field::name).collect(Collectors.joining(" "));
+        return words(names).startsWith(words(line));
+    }
+
+    private static String words(String text) {
+        return WORD.matcher(text.toLowerCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.joining(" ", "", " "));
+    }
+
+    /** Lines that do not match at all are reported by the reader. */
+    void checkRegexGroups() {
+        StorageFormat format = layout.format();
+        boolean ignoresCase = format.flag("input.regex.case.insensitive", false);
+        Matcher matcher = Pattern.compile(
+                        format.property("input.regex", ""),
+                        Pattern.DOTALL | (ignoresCase ? Pattern.CASE_INSENSITIVE : 0))
+                .matcher("");
+        String template = format.property("output.format.string", "");
+        readLines(Map.of(), (line, offset) -> {
+            if (matcher.reset(line).matches() && !isWrittenBack(line, matcher, template)) {
+                losses.report(
+                        offset, null, () -> "output.format.string does not give back all of " + Findings.show(line));
+            }
+            return true;
+        });
+    }
+
+    /** Spaces and punctuation between the groups may differ. */
+    private static boolean isWrittenBack(String line, Matcher match, String template) {
+        List<String> groups = IntStream.rangeClosed(1, match.groupCount())
+                .mapToObj(group -> Objects.toString(match.group(group)))
+                .toList();
+        String written =
+                template.isEmpty() ? String.join(" ", groups) : String.format(Locale.ROOT, template, groups.toArray());
+        return line.indexOf('\uFFFD') < 0 && words(written).equals(words(line));
+    }
+
+    /** Gives each whole line with its offset, until the reader returns false. */
+    private void readLines(Map<String, String> overrides, BiPredicate<String, Long> reader) {
+        Map<String, String> properties = new HashMap<>(layout.format().properties());
+        properties.keySet().removeAll(List.of("escape.delim", "field.delim", "serialization.format"));
+        properties.put("serialization.last.column.takes.rest", "true");
+        properties.put("serialization.null.format", "");
+        properties.putAll(overrides);
+        FileLayout lines = new FileLayout(
+                Container.ofInputFormat(layout.format().inputFormat()).format(SerDe.LAZY_SIMPLE, properties),
+                List.of(new Field("line", PrimitiveType.STRING)));
+        rows.scan(lines, List.of(0, ColumnRequest.BLOCK_OFFSET), batch -> {
+            for (int i = 0; i < batch.rows().count(); i++) {
+                int row = batch.rows().rows()[i];
+                Long offset = (Long) Objects.requireNonNull(batch.column(1).get(row));
+                if (!reader.test(Objects.toString(batch.column(0).get(row), ""), offset)) {
+                    return false;
+                }
+            }
+            return true;
+        });
+    }
+}
