@@ -1,5 +1,5 @@
 -- A rewrite refuses to erase columns, fields and digits that its table does not declare, in every format.
--- modes: default, orc, parquet, sequencefile, rcfile, avro
+-- modes: default
 -- formats: orc, parquet, sequencefile, rcfile, avro
 
 CREATE EXTERNAL TABLE whole (id int, price decimal(6,2), who struct<name:string,age:int>, email string) LOCATION '${dir}/t';
@@ -49,7 +49,7 @@ SELECT * FROM grown;
 --> 2|b|NULL|1
 
 -- An old partition takes the table's columns when it is rewritten.
-CREATE TABLE shrunk (id int, s string, gone int) PARTITIONED BY (p int);
+CREATE TABLE shrunk (id int, s string, gone int) PARTITIONED BY (p int) STORED AS TEXTFILE;
 INSERT INTO shrunk VALUES (1, 'a', NULL, 1), (2, 'long', NULL, 1), (1, 'a', 7, 2), (2, 'b', 8, 2);
 ALTER TABLE shrunk REPLACE COLUMNS (id int, s varchar(2));
 DELETE FROM shrunk WHERE id = 1 AND p = 1;

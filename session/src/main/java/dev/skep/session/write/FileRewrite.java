@@ -1,5 +1,7 @@
 package dev.skep.session.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.catalog.Catalog;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.StagedFile;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FileRewrite(
         Table table,
+        PlanRunner.Purpose purpose,
         StagedWrite write,
         WriteTarget target,
         LogicalPlan optimized,
@@ -78,6 +81,7 @@ record FileRewrite(
         WriteTarget target = write.target(table);
         return new FileRewrite(
                 table,
+                runner.purpose(),
                 write,
                 target,
                 runner.optimize(change.rewrite(names, target).plan()),
@@ -86,12 +90,14 @@ record FileRewrite(
                 layouts);
     }
 
-    /** The guard reads the files last, when the plan has shown that the user may read them. */
     void run(LossGuard guard) {
+        if (purpose == PlanRunner.Purpose.RUN) {
+            guard.checkAccess(optimized);
+            layouts.forEach(
+                    (values, layout) -> requireNonNull(removed.get(values)).forEach(file -> guard.check(file, layout)));
+        }
         write.runOptimized(optimized);
         write.commit(transaction -> {
-            layouts.forEach((values, layout) ->
-                    removed.getOrDefault(values, List.of()).forEach(file -> guard.check(file, layout)));
             converted.forEach(partition -> transaction.alterPartition(table, partition));
             var added = write.partitions(target, table, List.of());
             Set<List<@Nullable String>> changed = new LinkedHashSet<>(removed.keySet());

@@ -4,7 +4,9 @@ import dev.skep.catalog.Table;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.plan.CastConversions;
+import dev.skep.plan.logical.LogicalPlan;
 import dev.skep.planner.analysis.RowChange;
+import dev.skep.planner.stages.StagePlanner;
 import dev.skep.session.command.CommandContext;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileLayout;
@@ -51,6 +53,11 @@ final class LossGuard {
         this.context = context;
         this.change = change;
         this.affected = affected;
+    }
+
+    /** A refusal quotes from the file, so it must come after the check that the user may run the rewrite. */
+    void checkAccess(LogicalPlan rewrite) {
+        context.session().access().check(StagePlanner.plan(rewrite, context.environment()));
     }
 
     /** Throws a user error if replacing the file, which is read in this layout, would lose data. */
