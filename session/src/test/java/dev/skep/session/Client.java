@@ -33,11 +33,15 @@ final class Client implements AutoCloseable {
 
     private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
     private final BlockingQueue<String> replies = new LinkedBlockingQueue<>();
+    private final BlockingQueue<String> closings = new LinkedBlockingQueue<>();
     private @Nullable Process process;
 
     static Client inThread(Home home) {
         Client client = new Client();
-        Thread.ofPlatform().daemon().start(() -> serve(home, () -> take(client.requests), client.replies::add));
+        Thread.ofPlatform().daemon().start(() -> {
+            serve(home, () -> take(client.requests), client.replies::add);
+            client.closings.add(END);
+        });
         return client;
     }
 
@@ -137,6 +141,8 @@ final class Client implements AutoCloseable {
     public void close() {
         if (process == null) {
             send(END);
+            // The session writes to the home as it closes.
+            take(closings);
         } else {
             process.toHandle().destroyForcibly();
             process.onExit().join();

@@ -101,7 +101,9 @@ class ManyClientsTest {
     private void slowReader() throws IOException {
         Client writer = clients.getFirst();
         Client reader = clients.getLast();
-        writer.run("EMPTY TRASH; CREATE TABLE s AS SELECT 'old' AS word; INSERT INTO s VALUES ('older')");
+        assertThat(writer.send("EMPTY TRASH").reply()).startsWith("warning Deleted");
+        assertThat(writer.reply()).isEqualTo(NO_ROWS);
+        writer.run("CREATE TABLE s AS SELECT 'old' AS word; INSERT INTO s VALUES ('older')");
         assertThat(reader.send(Client.SLOWLY + "SELECT word FROM s ORDER BY word")
                         .reply())
                 .isEqualTo("listed");

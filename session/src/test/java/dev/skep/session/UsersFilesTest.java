@@ -54,6 +54,7 @@ class UsersFilesTest {
         assertThat(Writes.tree(scratch))
                 .filteredOn(path -> !directory.startsWith(path)
                         && !path.startsWith(home.resolve("metastore"))
+                        && !path.startsWith(home.resolve("metastore-backup"))
                         && !path.startsWith(home.resolve("work")))
                 .allMatch(path -> path.startsWith(directory))
                 .allMatch(path ->
