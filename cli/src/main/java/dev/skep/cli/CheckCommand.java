@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
-import dev.skep.session.Dialect;
 import dev.skep.session.Finding;
 import dev.skep.session.Home;
 import dev.skep.session.ScriptCheck;
@@ -38,7 +37,11 @@ final class CheckCommand {
                     .withHint("In a folder, they end in .hql, .sql, .q, .ql, .hive or .ddl.");
         }
         List<Finding> findings = new ScriptCheck(
-                        Home.open(options.home()), settings, () -> Dialect.HIVE, options::prepare, options.initFiles())
+                        Home.open(options.home()),
+                        settings,
+                        () -> options.dialect(new ClientOptions(), new Recording(List.of())),
+                        options::prepare,
+                        options.initFiles())
                 .check(files);
         for (Finding finding : findings) {
             out.println(finding.file() + ":" + finding.position().line() + ":"
@@ -48,11 +51,15 @@ final class CheckCommand {
         }
         long errors = count(findings, Finding.Severity.ERROR);
         long unsupported = count(findings, Finding.Severity.UNSUPPORTED);
-        if (!options.silent()) {
+        if (!options.client().silent()) {
             err.println("Scripts: " + files.size() + ", errors: " + errors + ", unsupported: " + unsupported
                     + ", warnings: " + count(findings, Finding.Severity.WARNING));
         }
         return errors + unsupported == 0;
+    }
+
+    static boolean isNamedAsScript(Path file) {
+        return SCRIPT_NAME.matcher(file.toString()).matches();
     }
 
     private static long count(List<Finding> findings, Finding.Severity severity) {
@@ -66,7 +73,7 @@ final class CheckCommand {
             return List.of(operand);
         }
         try (Stream<Path> files = Files.walk(operand.resolve("."))) {
-            return files.filter(file -> SCRIPT_NAME.matcher(file.toString()).matches() && Files.isRegularFile(file))
+            return files.filter(file -> isNamedAsScript(file) && Files.isRegularFile(file))
                     .sorted()
                     .toList();
         } catch (IOException e) {

@@ -2,6 +2,7 @@ package dev.skep.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.cli.print.Layout;
 import dev.skep.cli.print.OutputFormat;
 import dev.skep.cli.print.RowPrinter;
 import dev.skep.cli.shell.ProgressBars;
@@ -35,15 +36,18 @@ final class Console implements ResultListener {
     private final PrintStream err;
     private final TextBuffer buffer = new TextBuffer();
     private @Nullable RowPrinter printer;
+    private boolean isBang;
     private boolean givesPlainText;
     private boolean lastStatementFailed;
 
-    /** @param progress shows running plans, on a terminal */
+    /**
+     * @param isQuiet for start-up scripts, whose times are not shown
+     * @param progress shows running plans, on a terminal
+     */
     record Style(
-            OutputFormat format,
-            boolean showHeader,
-            boolean silent,
-            boolean verbose,
+            ClientOptions options,
+            Recording recording,
+            boolean isQuiet,
             @Nullable ProgressBars progress) {}
 
     Console(Settings settings, Style style, OutputStream out, PrintStream err) {
@@ -60,14 +64,15 @@ final class Console implements ResultListener {
     @Override
     public void started(String sql) {
         abandon();
-        if (style.verbose) {
+        if (style.options.verbose()) {
             err.println(sql.strip());
         }
     }
 
     @Override
     public void parsed(Statement statement) {
-        givesPlainText = statement instanceof SessionStatement.Shell
+        isBang = statement instanceof SessionStatement.Shell;
+        givesPlainText = isBang
                 || (style.progress != null
                         && (statement instanceof SessionStatement.Dfs
                                 || statement instanceof Statement.Explain
@@ -77,24 +82,28 @@ final class Console implements ResultListener {
 
     @Override
     public boolean wantsProfile() {
-        return style.progress != null && !style.silent;
+        return style.progress != null && !style.options.silent();
     }
 
     @Override
     public void planned(StagePlan plan, Profile profile) {
-        if (style.progress != null && !style.silent) {
+        if (style.progress != null && !style.options.silent()) {
             style.progress.show(plan, profile);
         }
     }
 
     @Override
     public void columns(List<Field> columns) {
-        OutputFormat format = givesPlainText ? OutputFormat.HIVE : style.format;
-        boolean header = format == OutputFormat.HIVE
-                ? !givesPlainText && settings.flag(KnownSettings.PRINT_HEADER)
-                : style.showHeader;
         buffer.clear();
-        printer = format.printer(columns, settings.zone(), header, buffer);
+        // Beeline's listings, such as !tables, have many columns and are laid out as any result.
+        if (givesPlainText && (columns.size() == 1 || !isBang)) {
+            printer = OutputFormat.HIVE.printer(columns, settings.zone(), Layout.PLAIN, buffer);
+            return;
+        }
+        OutputFormat format = style.options.format();
+        boolean header =
+                format == OutputFormat.HIVE ? settings.flag(KnownSettings.PRINT_HEADER) : style.options.showHeader();
+        printer = format.printer(columns, settings.zone(), style.options.layout(header), buffer);
     }
 
     @Override
@@ -124,6 +133,7 @@ final class Console implements ResultListener {
         } catch (IOException e) {
             throw SkepException.io("write to standard output", e);
         }
+        style.recording.add(buffer);
         buffer.clear();
     }
 
@@ -154,7 +164,7 @@ final class Console implements ResultListener {
         }
         abandon();
         lastStatementFailed = false;
-        if (!style.silent) {
+        if (!style.isQuiet && style.options.showElapsedTime()) {
             err.println("Time taken: " + BigDecimal.valueOf(elapsed.toMillis(), 3) + " seconds");
         }
     }

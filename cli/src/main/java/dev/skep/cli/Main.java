@@ -1,7 +1,6 @@
 package dev.skep.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.skep.cli.print.OutputFormat;
 import dev.skep.cli.shell.Shell;
@@ -12,6 +11,7 @@ import dev.skep.session.Home;
 import dev.skep.session.Preloading;
 import dev.skep.session.ScriptFiles;
 import dev.skep.session.Session;
+import dev.skep.session.access.Redaction;
 import dev.skep.session.settings.Settings;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -19,11 +19,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -87,14 +87,16 @@ public final class Main {
     int execute(List<String> arguments) {
         Options options;
         try {
+            ArgumentEncoding.requireIntact(arguments, surroundings.environment());
             options = Options.parse(arguments, surroundings);
         } catch (SkepException e) {
-            err.println("FAILED: " + e.describe());
-            return BAD_USAGE;
+            return report(e.describe(), e, BAD_USAGE);
         }
         try {
             int status = reporting(() -> perform(options, arguments));
-            return status == FAILED && options.action() == Options.Action.BEELINE ? BEELINE_FAILED : status;
+            return status == FAILED && options.isBeeline() && options.action() == Options.Action.RUN
+                    ? BEELINE_FAILED
+                    : status;
         } finally {
             ended.countDown();
         }
@@ -104,7 +106,7 @@ public final class Main {
         return switch (options.action()) {
             case HELP -> print(Options.USAGE);
             case VERSION -> print("Skep " + Main.class.getPackage().getImplementationVersion() + "\n");
-            case RUN, BEELINE -> runScripts(options);
+            case RUN -> runScripts(options);
             case CHECK ->
                 CheckCommand.run(
                                 options,
@@ -149,6 +151,9 @@ public final class Main {
                 return BROKEN_PIPE;
             }
             return report(e.describe(), e, FAILED);
+        } catch (InvalidPathException e) {
+            String hint = ArgumentEncoding.hasUtf8Locale() ? "" : ". " + ArgumentEncoding.NO_LOCALE;
+            return report("No file can be named " + e.getInput() + hint, e, FAILED);
         } catch (OutOfMemoryError e) {
             return report("Out of memory. Give the JVM more, as with SKEP_JAVA_OPTS=-Xmx8g.", e, FAILED);
         } catch (RuntimeException | Error e) {
@@ -160,7 +165,7 @@ public final class Main {
     }
 
     private int report(String message, Throwable failure, int status) {
-        err.println("FAILED: " + message);
+        err.println("FAILED: " + Redaction.BY_PATTERN.apply(message));
         if (Boolean.getBoolean("skep.debug") && status == INTERNAL_ERROR) {
             failure.printStackTrace(err);
         }
@@ -173,71 +178,66 @@ public final class Main {
     }
 
     private int runScripts(Options options) {
-        try (Session session = Home.open(options.home()).newSession(surroundings.settings(options.settings()))) {
-            String script = mainScript(options, session.settings());
+        ClientOptions client = options.client();
+        try (Session session = Home.open(options.home()).newSession(surroundings.settings(options.settings()));
+                Recording recording = new Recording(options.scripts())) {
+            if (options.profile() != null) {
+                ProfileRecorder.requireReplaceable(options.profile());
+            }
+            List<String> scripts = mainScripts(options, session.settings());
             running = session;
             options.prepare(session);
-            OutputFormat format = Objects.requireNonNullElse(
-                    options.format(), script == null ? OutputFormat.TABLE : OutputFormat.HIVE);
+            session.useDialect(options.dialect(client, recording));
+            client.defaultTo(scripts.isEmpty() ? OutputFormat.TABLE : OutputFormat.HIVE);
             for (Path file : options.initFiles()) {
                 session.run(
                         file,
-                        new Console(
-                                session.settings(),
-                                new Console.Style(format, options.showHeader(), true, options.verbose(), null),
-                                out,
-                                err));
+                        new Console(session.settings(), new Console.Style(client, recording, true, null), out, err));
                 if (session.hasQuit()) {
                     return 0;
                 }
             }
             try (Shell shell =
-                    script == null ? new Shell(session, options.home().resolve("history")) : null) {
-                Console console = new Console(
-                        session.settings(),
-                        new Console.Style(
-                                format,
-                                options.showHeader(),
-                                options.silent(),
-                                options.verbose(),
-                                shell == null ? null : shell.progressBars(err)),
-                        out,
-                        err);
+                    scripts.isEmpty() ? new Shell(session, options.home().resolve("history")) : null) {
+                Console.Style style =
+                        new Console.Style(client, recording, false, shell == null ? null : shell.progressBars(err));
+                Console console = new Console(session.settings(), style, out, err);
                 try (ProfileRecorder recorder =
                         options.profile() == null ? null : new ProfileRecorder(console, options.profile())) {
                     ToIntFunction<String> runner = text -> {
                         try {
-                            session.run(
-                                    options.action() == Options.Action.BEELINE ? Beeline.translateCommands(text) : text,
-                                    recorder == null ? console : recorder);
+                            session.run(text, recorder == null ? console : recorder);
                             return console.lastStatementFailed() ? FAILED : 0;
                         } finally {
                             console.abandon();
                         }
                     };
-                    if (shell == null) {
-                        return runner.applyAsInt(requireNonNull(script));
+                    if (shell != null) {
+                        shell.run(text -> reporting(() -> runner.applyAsInt(text)));
                     }
-                    shell.run(text -> reporting(() -> runner.applyAsInt(text)));
-                    return 0;
+                    int status = 0;
+                    for (int i = 0; i < scripts.size() && !session.hasQuit(); i++) {
+                        status = runner.applyAsInt(scripts.get(i));
+                    }
+                    return status;
                 }
             }
         }
     }
 
-    /** Null when the statements are to come from a terminal. */
-    private @Nullable String mainScript(Options options, Settings settings) {
-        if (options.query() != null) {
-            return options.query();
+    /** None when the statements are to come from a terminal. */
+    private List<String> mainScripts(Options options, Settings settings) {
+        if (!options.queries().isEmpty()) {
+            return options.queries();
         }
         if (options.file() != null) {
-            return ScriptFiles.read(options.file(), settings);
+            return List.of(ScriptFiles.read(options.file(), settings));
         }
         if (in == System.in && isTerminal()) {
-            return null;
+            return List.of();
         }
         try {
-            return ScriptFiles.decode(in.readAllBytes(), settings.scriptEncoding(), "standard input");
+            return List.of(ScriptFiles.decode(in.readAllBytes(), settings.scriptEncoding(), "standard input"));
         } catch (IOException e) {
             throw SkepException.io("read standard input", e);
         }

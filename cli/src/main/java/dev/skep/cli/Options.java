@@ -1,8 +1,8 @@
 package dev.skep.cli;
 
-import dev.skep.cli.print.OutputFormat;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.session.Dialect;
 import dev.skep.session.Session;
 import dev.skep.session.settings.KnownSettings;
 import dev.skep.storage.Locations;
@@ -11,36 +11,35 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The command line, in the spellings of Hive's.
  *
- * @param query the text after {@code -e}
+ * @param queries the text after each {@code -e}
  * @param file the script after {@code -f}; with neither, the script is read from standard input
- * @param format null leaves the choice to where the statements come from
+ * @param isBeeline whether the scripts are written for Beeline, which also has its own exit status
  * @param operands the files and folders to check
  */
 record Options(
         Action action,
+        boolean isBeeline,
         Path home,
-        @Nullable String query,
+        List<String> queries,
         @Nullable Path file,
         List<Path> initFiles,
         @Nullable String database,
         Map<String, String> settings,
         Map<String, String> variables,
         @Nullable Path profile,
-        @Nullable OutputFormat format,
-        boolean showHeader,
-        boolean silent,
-        boolean verbose,
+        ClientOptions client,
         List<Path> operands) {
     static final String USAGE = """
             Usage: skep [OPTION]... [-e SQL | -f FILE]
                    skep check [OPTION]... FILE|DIR...    lists what is wrong in scripts, and runs nothing
                    skep serve [OPTION]...                (see skep serve --help)
-                   skep beeline [OPTION]...              takes Beeline's options
+                   skep beeline [OPTION]...              takes Beeline's options and commands
                    skep dfs -COMMAND ...                 Hadoop's file system shell
                    skep recover [--home DIR]             brings back a lost or damaged metastore
                    skep fetch-adapters [NAME...]         adds optional libraries to a checkout now
@@ -56,8 +55,13 @@ record Options(
               --home DIR              where the metastore and the warehouse are
                                       (default: $SKEP_HOME, else ~/.skep)
               --encoding NAME         of the scripts, such as GBK (default: UTF-8)
-              --outputformat FORMAT   hive, table, vertical, csv2, tsv2 or json
-              --showHeader false      no column names in table, csv2 and tsv2
+              --outputformat FORMAT   hive, table, vertical, csv2, tsv2, dsv, csv, tsv, json, jsonfile,
+                                      xmlattr or xmlelements
+              --showHeader false      no column names in a table or a separated format
+              --delimiterForDSV CHAR  separates the values of dsv (default: |)
+              --nullemptystring       prints nothing for NULL
+              --auxpath JARS          jars or folders with functions, separated by commas
+              --beeline               the scripts are Beeline's; for skep check
               --profile FILE          writes a page that shows how the statements ran
               -S, --silent            no "Time taken" lines
               -v, --verbose           shows each statement on standard error
@@ -69,8 +73,6 @@ record Options(
 
     enum Action {
         RUN,
-        /** As {@link #RUN}, with Beeline's commands and its exit status. */
-        BEELINE,
         CHECK,
         DFS,
         SERVE,
@@ -92,6 +94,23 @@ record Options(
         }
     }
 
+    /** The scripts that the command line names. */
+    List<Path> scripts() {
+        return Stream.concat(initFiles.stream(), Stream.ofNullable(file)).toList();
+    }
+
+    Dialect dialect(ClientOptions changing, Recording recording) {
+        return isBeeline ? new BeelineDialect(changing, recording) : Dialect.HIVE;
+    }
+
+    static void assign(String option, String assignment, Map<String, String> assignments) {
+        int equals = assignment.indexOf('=');
+        if (equals <= 0) {
+            throw wrong(option + " needs NAME=VALUE, not " + assignment);
+        }
+        assignments.put(assignment.substring(0, equals), assignment.substring(equals + 1));
+    }
+
     static SkepException wrong(String message) {
         return new SkepException(ErrorCode.SYNTAX, message).withHint("See skep --help.");
     }
@@ -102,52 +121,51 @@ record Options(
         private final List<Path> operands = new ArrayList<>();
         private final Map<String, String> settings = new LinkedHashMap<>();
         private final Map<String, String> variables = new LinkedHashMap<>();
+        private final List<String> queries = new ArrayList<>();
+        private final ClientOptions client = new ClientOptions();
         private Action action;
+        private boolean isBeeline;
         private @Nullable Path home;
-        private @Nullable String query;
         private @Nullable String file;
         private @Nullable String database;
         private @Nullable Path profile;
-        private @Nullable OutputFormat format;
-        private boolean showHeader = true;
-        private boolean silent;
-        private boolean verbose;
 
         Parser(List<String> arguments) {
             action = switch (arguments.isEmpty() ? "" : arguments.getFirst()) {
-                case "beeline" -> Action.BEELINE;
                 case "check" -> Action.CHECK;
                 case "dfs" -> Action.DFS;
                 case "serve" -> Action.SERVE;
                 case "recover" -> Action.RECOVER;
                 default -> Action.RUN;
             };
-            words = new Words(
-                    switch (action) {
-                        case BEELINE -> Beeline.translate(arguments.subList(1, arguments.size()));
-                        case CHECK, RECOVER -> arguments.subList(1, arguments.size());
-                        // These read the rest themselves.
-                        case DFS, SERVE -> List.of();
-                        case RUN, HELP, VERSION -> arguments;
-                    });
+            boolean isNamedBeeline =
+                    !arguments.isEmpty() && arguments.getFirst().equals("beeline");
+            List<String> rest = arguments.subList(action != Action.RUN || isNamedBeeline ? 1 : 0, arguments.size());
+            isBeeline = isNamedBeeline || (action == Action.RUN && BeelineArguments.logsIn(rest));
+            words = switch (action) {
+                // These read the rest themselves.
+                case DFS, SERVE -> new Words(List.of());
+                default -> new Words(isBeeline ? BeelineArguments.translate(rest) : rest, action != Action.RUN);
+            };
         }
 
         Options parse(Surroundings surroundings) {
             while (words.hasMore()) {
                 read(words.option());
             }
-            if (action == Action.CHECK && (operands.isEmpty() || query != null || file != null)) {
+            if (action == Action.CHECK && (operands.isEmpty() || !queries.isEmpty() || file != null)) {
                 throw wrong("check takes files or folders, and neither -e nor -f");
             }
-            if (action == Action.RECOVER && (query != null || file != null)) {
+            if (action == Action.RECOVER && (!queries.isEmpty() || file != null)) {
                 throw wrong("recover takes neither -e nor -f");
             }
             return new Options(
                     action,
+                    isBeeline,
                     home == null ? surroundings.defaultHome() : home,
-                    query,
+                    queries,
                     file == null ? null : surroundings.script(file, settings),
-                    initFiles.isEmpty() && action != Action.BEELINE
+                    initFiles.isEmpty() && !isBeeline
                             ? surroundings.startUpScripts()
                             : initFiles.stream()
                                     .map(script -> surroundings.script(script, settings))
@@ -156,31 +174,37 @@ record Options(
                     settings,
                     variables,
                     profile,
-                    format,
-                    showHeader,
-                    silent,
-                    verbose,
+                    client,
                     operands);
         }
 
         private void read(String option) {
             switch (option.startsWith("--") ? option.substring(1) : option) {
-                case "-e" -> query = script(option);
+                case "-e" -> queries.add(script(option));
                 case "-f" -> file = script(option);
                 case "-i" -> initFiles.add(words.value(option));
                 case "-database" -> database = words.value(option);
                 case "-home" -> home = Locations.toPath(words.value(option));
                 case "-profile" -> profile = Locations.toPath(words.value(option));
-                case "-d", "-define", "-hivevar" -> assign(option, variables);
-                case "-hiveconf" -> assign(option, settings);
+                case "-d", "-define", "-hivevar" -> assign(option, words.value(option), variables);
+                case "-hiveconf" -> assign(option, words.value(option), settings);
                 case "-encoding" -> settings.put(KnownSettings.SCRIPT_ENCODING, words.value(option));
-                case "-outputformat" -> format = OutputFormat.named(words.value(option));
-                case "-showHeader" -> showHeader = words.flag(option);
-                case "-S", "-silent" -> silent = words.flag(option);
-                case "-v", "-verbose" -> verbose = words.flag(option);
+                case "-auxpath" ->
+                    settings.merge(
+                            KnownSettings.AUXILIARY_JARS,
+                            Surroundings.jarList(words.value(option)),
+                            (first, next) -> first + "," + next);
+                case "-beeline" -> isBeeline = true;
+                case "-S" -> client.set("silent", words, settings::put);
+                case "-v" -> client.set("verbose", words, settings::put);
                 case "-version" -> action = Action.VERSION;
                 case "-H", "-h", "-help" -> action = Action.HELP;
-                default -> addOperand(option);
+                default -> {
+                    if (!option.startsWith("-")
+                            || !client.set(option.substring(option.startsWith("--") ? 2 : 1), words, settings::put)) {
+                        addOperand(option);
+                    }
+                }
             }
         }
 
@@ -192,19 +216,10 @@ record Options(
         }
 
         private String script(String option) {
-            if (query != null || file != null) {
+            if (file != null || (!queries.isEmpty() && !(isBeeline && option.equals("-e")))) {
                 throw wrong("Give only one -e or -f");
             }
             return words.value(option);
-        }
-
-        private void assign(String option, Map<String, String> assignments) {
-            String assignment = words.value(option);
-            int equals = assignment.indexOf('=');
-            if (equals <= 0) {
-                throw wrong(option + " needs NAME=VALUE, not " + assignment);
-            }
-            assignments.put(assignment.substring(0, equals), assignment.substring(equals + 1));
         }
     }
 }

@@ -32,15 +32,15 @@ final class ProfileRecorder implements ResultListener, AutoCloseable {
     private String sql = "";
     private Redaction redaction = Redaction.BY_PATTERN;
 
-    /** Writes the file at once, so that a wrong path shows before a long script has run. It replaces only another profile. */
+    /** Writes the file at once, so that a wrong path shows before a long script has run. */
     ProfileRecorder(ResultListener listener, Path file) {
         this.listener = listener;
         this.file = file;
-        requireReplaceable(file);
         write();
     }
 
-    private static void requireReplaceable(Path file) {
+    /** A profile replaces only another profile, so that a script which is named by mistake is not lost. */
+    static void requireReplaceable(Path file) {
         if (!Files.isRegularFile(file)) {
             return;
         }

@@ -40,11 +40,16 @@ record Surroundings(Map<String, String> environment) {
         Map<String, String> overrides = new LinkedHashMap<>(given);
         String jars = environment.getOrDefault("HIVE_AUX_JARS_PATH", "");
         if (!jars.isEmpty()) {
-            overrides.putIfAbsent(KnownSettings.AUXILIARY_JARS, jars.replaceAll("(?<!file):", ","));
+            overrides.merge(KnownSettings.AUXILIARY_JARS, jarList(jars), (named, more) -> named + "," + more);
         }
         Path configuration = folder("HIVE_CONF_DIR");
         Path site = configuration == null ? null : configuration.resolve("hive-site.xml");
         return site != null && Files.exists(site) ? SiteFile.read(List.of(site), overrides, environment) : overrides;
+    }
+
+    /** Jars are separated by colons or commas, and in the setting by commas. */
+    static String jarList(String jars) {
+        return jars.contains("://") ? jars.replaceAll("(?<=\\.jar):", ",") : jars.replaceAll("(?<!file):", ",");
     }
 
     /** A script that the command line names. With a scheme, it may be on the cluster or in the folder that stands in. */

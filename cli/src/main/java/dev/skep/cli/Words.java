@@ -3,12 +3,20 @@ package dev.skep.cli;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 
 /** The arguments that are still to be read. {@code --name=value} counts as two. */
 final class Words {
     private final Deque<String> rest;
+    private final boolean hasOperands;
 
     Words(List<String> arguments) {
+        this(arguments, false);
+    }
+
+    /** @param hasOperands whether a word may belong to no option */
+    Words(List<String> arguments, boolean hasOperands) {
+        this.hasOperands = hasOperands;
         rest = new ArrayDeque<>(arguments);
     }
 
@@ -18,7 +26,7 @@ final class Words {
 
     /** Whether the next word is not an option. */
     boolean hasValue() {
-        return hasMore() && !rest.getFirst().startsWith("-");
+        return hasMore() && !rest.getFirst().matches("(?s)-\\D.*");
     }
 
     String option() {
@@ -38,9 +46,15 @@ final class Words {
         return rest.removeFirst();
     }
 
-    /** True, unless the option is followed by {@code false}. */
+    /** True, unless the option is followed by {@code false} or a word that means it. */
     boolean flag(String option) {
-        boolean hasValue = "true".equalsIgnoreCase(rest.peekFirst()) || "false".equalsIgnoreCase(rest.peekFirst());
-        return !hasValue || Boolean.parseBoolean(value(option));
+        if (!hasValue() || (hasOperands && !rest.getFirst().matches("(?i)true|false"))) {
+            return true;
+        }
+        return switch (value(option).toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
+            default -> throw Options.wrong(option + " is true or false");
+        };
     }
 }

@@ -45,6 +45,41 @@ class OutputTest {
                 .isEqualTo(out.lines().findFirst().orElseThrow());
     }
 
+    private String rows(String query, String... options) {
+        return Invocation.in(
+                        folder,
+                        Stream.concat(Stream.of("--showHeader=false", "-e", query), Stream.of(options))
+                                .toArray(String[]::new))
+                .out();
+    }
+
+    @Test
+    void separatedValuesReadBack() {
+        String query = "SELECT '\"a', 'b\"', 'c|d', 'it\\'s', NULL, '、。'";
+        assertThat(rows(query, "--outputformat=csv2")).isEqualTo("\"\"\"a\",b\",c|d,it's,NULL,、。\n");
+        assertThat(rows(query, "--outputformat=tsv2")).startsWith("\"\"\"a\"\t");
+        assertThat(rows(query, "--outputformat=dsv", "--nullemptystring=true"))
+                .isEqualTo("\"\"\"a\"|b\"|\"c|d\"|it's||、。\n");
+        assertThat(rows("SELECT '、', '。'", "--outputformat=dsv", "--delimiterForDSV=、"))
+                .isEqualTo("\"、\"、。\n");
+        assertThat(rows(query, "--outputformat=csv")).isEqualTo("'\"a','b\"','c|d','it''s','NULL','、。'\n");
+        assertThat(rows("SELECT 1, 2", "--outputformat=tsv")).isEqualTo("'1'\t'2'\n");
+        assertThat(rows("SELECT ''", "--outputformat=csv2")).isEqualTo("\"\"\n");
+        assertThat(rows("SELECT 'a\\nb'", "--outputformat=csv2", "--escapeCRLF"))
+                .isEqualTo("a\\nb\n");
+        assertThat(Invocation.in(folder, "--delimiterForDSV=||").status()).isEqualTo(2);
+    }
+
+    @Test
+    void markupFormats() {
+        String query = "SELECT '<\"' AS a, 1 AS `b c`";
+        assertThat(rows(query, "--outputformat=jsonfile")).isEqualTo("{\"a\":\"<\\\"\",\"b c\":1}\n");
+        assertThat(rows(query, "--outputformat=xmlattr"))
+                .isEqualTo("<resultset>\n  <result a=\"&lt;&quot;\" b_c=\"1\"/>\n</resultset>\n");
+        assertThat(rows(query, "--outputformat=xmlelements"))
+                .contains("  <result>\n    <a>&lt;&quot;</a>\n    <b_c>1</b_c>\n  </result>\n");
+    }
+
     @Test
     void otherFormats() {
         assertThat(printed("--outputformat=csv2"))

@@ -39,6 +39,28 @@ class ProfileTest {
     }
 
     @Test
+    void replacesOnlyAnotherProfile() throws IOException {
+        Path script = Files.writeString(directory.resolve("job"), "SELECT 1;");
+        assertThat(run(script, "SELECT 2")).isEqualTo(1);
+        assertThat(script).hasContent("SELECT 1;");
+
+        Path page = directory.resolve("out.html");
+        run(page, "SELECT 'first'");
+        assertThat(run(page, "SELECT 'second'")).isZero();
+        assertThat(page).content().contains("second").doesNotContain("first");
+    }
+
+    @Test
+    void showsNoSecrets() throws IOException {
+        Path page = directory.resolve("out.html");
+        assertThat(run(page, """
+                SET hivevar:db_password=walnut;
+                CREATE TABLE t TBLPROPERTIES ('api.token'='hazel') AS SELECT 'a' AS s;
+                SELECT concat(s, '${db_password}') FROM t""")).isZero();
+        assertThat(page).content().contains("concat", "api.token").doesNotContain("walnut", "hazel");
+    }
+
+    @Test
     void aWrongPathStopsTheScriptBeforeItRuns() {
         assertThat(run(directory.resolve("missing/out.html"), "CREATE TABLE t (a int)"))
                 .isEqualTo(1);

@@ -7,23 +7,25 @@ import dev.skep.data.vector.DoubleVector;
 import dev.skep.data.vector.FlatVector;
 import java.util.List;
 
-/** One object for the whole result. Values that JSON has no form for, nested ones among them, are strings. */
+/** One object for the whole result, or one a line. Values that JSON has no form for, nested ones among them, are strings. */
 final class JsonPrinter implements RowPrinter {
     private final Cells cells;
+    private final boolean asLines;
     private final TextBuffer out;
     private final List<String> names;
     private boolean hasRows;
 
-    JsonPrinter(Cells cells, TextBuffer out) {
+    JsonPrinter(Cells cells, boolean asLines, TextBuffer out) {
+        this.asLines = asLines;
         this.cells = cells;
         this.out = out;
         names = cells.names();
-        out.append("{\"resultset\":[");
+        out.append(asLines ? "" : "{\"resultset\":[");
     }
 
     @Override
     public void row(FlatVector[] columns, int row) {
-        out.append(hasRows ? ",{" : "{");
+        out.append(hasRows && !asLines ? ",{" : "{");
         hasRows = true;
         for (int column = 0; column < columns.length; column++) {
             FlatVector values = columns[column];
@@ -40,6 +42,9 @@ final class JsonPrinter implements RowPrinter {
             }
             out.append(column == columns.length - 1 ? '}' : ',');
         }
+        if (asLines) {
+            out.append('\n');
+        }
     }
 
     private void quote(String text) {
@@ -50,6 +55,6 @@ final class JsonPrinter implements RowPrinter {
 
     @Override
     public void end() {
-        out.append("]}\n");
+        out.append(asLines ? "" : "]}\n");
     }
 }

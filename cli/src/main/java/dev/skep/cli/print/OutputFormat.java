@@ -1,5 +1,6 @@
 package dev.skep.cli.print;
 
+import dev.skep.cli.print.SeparatedPrinter.Quoting;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.text.TextBuffer;
@@ -15,7 +16,14 @@ public enum OutputFormat {
     VERTICAL,
     CSV2,
     TSV2,
-    JSON;
+    DSV,
+    CSV,
+    TSV,
+    JSON,
+    /** An object a line. */
+    JSONFILE,
+    XMLATTR,
+    XMLELEMENTS;
 
     public static OutputFormat named(String name) {
         for (OutputFormat format : values()) {
@@ -24,19 +32,25 @@ public enum OutputFormat {
             }
         }
         throw new SkepException(ErrorCode.SYNTAX, "There is no output format " + name)
-                .withHint("There are hive, table, vertical, csv2, tsv2 and json.");
+                .withHint(
+                        "There are hive, table, vertical, csv2, tsv2, dsv, csv, tsv, json, jsonfile, xmlattr and xmlelements.");
     }
 
     /** A printer for one result, which appends to {@code out}. */
-    public RowPrinter printer(List<Field> columns, ZoneId zone, boolean header, TextBuffer out) {
-        Cells cells = new Cells(columns, zone);
+    public RowPrinter printer(List<Field> columns, ZoneId zone, Layout layout, TextBuffer out) {
+        Cells cells = new Cells(columns, zone, layout);
+        boolean header = layout.header();
         return switch (this) {
-            case HIVE -> new SeparatedPrinter(cells, '\t', false, header, out);
-            case CSV2 -> new SeparatedPrinter(cells, ',', true, header, out);
-            case TSV2 -> new SeparatedPrinter(cells, '\t', true, header, out);
+            case HIVE -> new SeparatedPrinter(cells, "\t", Quoting.NEVER, header, out);
+            case CSV2 -> new SeparatedPrinter(cells, ",", Quoting.WHERE_NEEDED, header, out);
+            case TSV2 -> new SeparatedPrinter(cells, "\t", Quoting.WHERE_NEEDED, header, out);
+            case DSV -> new SeparatedPrinter(cells, layout.separator(), Quoting.WHERE_NEEDED, header, out);
+            case CSV -> new SeparatedPrinter(cells, ",", Quoting.ALWAYS, header, out);
+            case TSV -> new SeparatedPrinter(cells, "\t", Quoting.ALWAYS, header, out);
             case TABLE -> new TablePrinter(cells, header, out);
             case VERTICAL -> new VerticalPrinter(cells, out);
-            case JSON -> new JsonPrinter(cells, out);
+            case JSON, JSONFILE -> new JsonPrinter(cells, this == JSONFILE, out);
+            case XMLATTR, XMLELEMENTS -> new XmlPrinter(cells, this == XMLATTR, out);
         };
     }
 }

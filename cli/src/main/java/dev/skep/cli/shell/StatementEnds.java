@@ -1,6 +1,6 @@
 package dev.skep.cli.shell;
 
-import dev.skep.sql.Scripts;
+import dev.skep.session.Dialect;
 import java.util.regex.Pattern;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
@@ -8,10 +8,12 @@ import org.jline.reader.impl.DefaultParser;
 
 /** Tells the line editor where words end, and whether Enter runs the text or starts another line. */
 final class StatementEnds extends DefaultParser {
-    private static final Pattern ONE_LINE_COMMAND =
-            Pattern.compile("\\s*(!.*|quit|exit)\\s*", Pattern.CASE_INSENSITIVE);
+    private static final Pattern ONE_LINE_COMMAND = Pattern.compile("\\s*(quit|exit)\\s*", Pattern.CASE_INSENSITIVE);
 
-    StatementEnds() {
+    private final Dialect dialect;
+
+    StatementEnds(Dialect dialect) {
+        this.dialect = dialect;
         setQuoteChars(new char[0]);
         setEscapeChars(null);
     }
@@ -19,7 +21,7 @@ final class StatementEnds extends DefaultParser {
     @Override
     public ParsedLine parse(String text, int cursor, ParseContext context) {
         if (context == ParseContext.ACCEPT_LINE
-                && !Scripts.hive(text).isComplete()
+                && !dialect.read(text).isComplete()
                 && !ONE_LINE_COMMAND.matcher(text).matches()) {
             throw new EOFError(-1, -1, "The statement has no semicolon yet");
         }

@@ -1,0 +1,181 @@
+package dev.skep.cli;
+
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
+import dev.skep.session.Dialect;
+import dev.skep.session.client.CatalogCalls;
+import dev.skep.session.cluster.Relocation;
+import dev.skep.session.command.Command;
+import dev.skep.session.command.CommandContext;
+import dev.skep.session.control.SessionCommands;
+import dev.skep.sql.Scripts;
+import dev.skep.sql.ast.SessionStatement;
+import dev.skep.storage.Locations;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Beeline's {@code !} commands. Only {@code !sh} reaches the system's shell. */
+final class BeelineDialect implements Dialect {
+    private static final List<String> COMMANDS = List.of(
+            ("autocommit brief close closeall columns commit connect delimiter describe done exit exportedkeys help"
+                            + " importedkeys isolation nullemptystring open outputformat primarykeys quit reconnect record rehash"
+                            + " run set sh sql tables typeinfo verbose")
+                    .split(" "));
+    private static final List<String> UNSUPPORTED = List.of(
+            ("addlocaldriverjar addlocaldrivername all batch call dbinfo dropall go history indexes list manual metadata"
+                            + " nativesql procedures properties rollback save scan script")
+                    .split(" "));
+    private static final Pattern ARGUMENT = Pattern.compile("'([^']*)'|\"([^\"]*)\"|(\\S+)");
+    private static final Command NOTHING = _ -> {};
+
+    private final ClientOptions options;
+    private final Recording recording;
+
+    BeelineDialect(ClientOptions options, Recording recording) {
+        this.options = options;
+        this.recording = recording;
+    }
+
+    @Override
+    public Scripts read(String script) {
+        return Scripts.beeline(script, options::delimiter);
+    }
+
+    @Override
+    public Command command(SessionStatement.Shell statement, boolean isDryRun) {
+        String word = statement.command().split("[\\s;]", 2)[0];
+        String rest = statement.command().substring(word.length());
+        String name = nameOf(word);
+        List<String> arguments = argumentsIn(rest, name);
+        return switch (name) {
+            case "sh" -> Dialect.HIVE.command(new SessionStatement.Shell(statement.position(), rest.strip()), isDryRun);
+            case "run" -> {
+                SessionStatement source =
+                        new SessionStatement.Source(statement.position(), only(arguments, "run FILE"));
+                yield context -> SessionCommands.of((SessionStatement) Relocation.apply(source, context.statement()))
+                        .run(context);
+            }
+            case "quit", "exit", "done" -> context -> context.session().quit();
+            case "connect", "open" ->
+                context -> connect(BeelineUrl.parse(arguments.isEmpty() ? "" : arguments.getFirst()), context);
+            case "set" -> context -> set(arguments, context);
+            case "outputformat", "nullemptystring", "delimiter" ->
+                context -> set(List.of(name, only(arguments, name + " VALUE")), context);
+            case "verbose", "brief" ->
+                context -> set(List.of("verbose", String.valueOf(name.equals("verbose"))), context);
+            case "record" -> isDryRun ? NOTHING : _ -> record(arguments);
+            case "tables" -> tables(arguments.isEmpty() ? "%" : only(arguments, "tables [PATTERN]"));
+            case "columns", "describe" ->
+                arguments.equals(List.of("tables")) && name.equals("describe")
+                        ? tables("%")
+                        : ofTable(
+                                only(arguments, name + " TABLE"),
+                                (database, table) -> CatalogCalls.columns(database, table, null));
+            case "primarykeys" -> ofTable(only(arguments, name + " TABLE"), CatalogCalls::primaryKeys);
+            case "importedkeys" ->
+                ofTable(
+                        only(arguments, name + " TABLE"),
+                        (database, table) -> CatalogCalls.foreignKeys(null, null, database, table));
+            case "exportedkeys" ->
+                ofTable(
+                        only(arguments, name + " TABLE"),
+                        (database, table) -> CatalogCalls.foreignKeys(database, table, null, null));
+            case "typeinfo" -> CatalogCalls.types();
+            case "help" ->
+                context -> context.emitLines(
+                        "command", COMMANDS.stream().map("!"::concat).toList());
+            case "autocommit" ->
+                arguments.equals(List.of("on"))
+                        ? NOTHING
+                        : Command.unsupported("!autocommit off", "Each statement is a transaction of its own.");
+            // There is no connection, and each statement has committed by itself.
+            case "close", "closeall", "reconnect", "rehash", "commit", "isolation" -> NOTHING;
+            // Scripts has taken the whole word off its statement.
+            case "sql" -> throw usage("sql STATEMENT;");
+            default -> Command.unsupported("Beeline's !" + name, "!help lists the commands that it has.");
+        };
+    }
+
+    /** As in Beeline, any beginning that only one command has stands for that command. */
+    private static String nameOf(String word) {
+        String beginning = word.equals("?") ? "help" : word.toLowerCase(Locale.ROOT);
+        List<String> names = Stream.concat(COMMANDS.stream(), UNSUPPORTED.stream())
+                .filter(name -> name.startsWith(beginning))
+                .toList();
+        if (names.size() == 1 || names.contains(beginning)) {
+            return names.size() == 1 ? names.getFirst() : beginning;
+        }
+        throw new SkepException(ErrorCode.SYNTAX, "Beeline has no command !" + word)
+                .withHint(
+                        names.isEmpty() || word.isEmpty()
+                                ? "!sh runs a shell command, and !help lists the others."
+                                : "Did you mean !" + String.join(" or !", names) + "?");
+    }
+
+    /** A last semicolon is dropped, unless it is the value of a delimiter. */
+    private static List<String> argumentsIn(String text, String command) {
+        boolean isValue = (command + text).matches("(?i)(set\\s+)?delimiter\\w*\\s+;\\s*");
+        return ARGUMENT.matcher(isValue ? text : text.replaceFirst(";\\s*$", ""))
+                .results()
+                .map(word -> word.group(3) != null ? word.group(3) : word.group(word.group(1) != null ? 1 : 2))
+                .toList();
+    }
+
+    private static String only(List<String> arguments, String usage) {
+        if (arguments.size() != 1) {
+            throw usage(usage);
+        }
+        return arguments.getFirst();
+    }
+
+    private static SkepException usage(String usage) {
+        return new SkepException(ErrorCode.SYNTAX, "The command is written !" + usage)
+                .withHint("It takes the rest of its line.");
+    }
+
+    private static void connect(BeelineUrl url, CommandContext context) {
+        url.settings().forEach(context.session().settings()::set);
+        url.variables().forEach(context.session().settings()::define);
+        if (!url.database().isEmpty()) {
+            context.useDatabase(context.catalog().database(url.database()).name());
+        }
+    }
+
+    private void set(List<String> arguments, CommandContext context) {
+        if (arguments.isEmpty()) {
+            context.emitLines("option", options.describe());
+            return;
+        }
+        if (arguments.size() != 2) {
+            throw usage("set OPTION VALUE");
+        }
+        String name = arguments.getFirst();
+        Words value = new Words(List.of(arguments.getLast()));
+        if (!options.set(name, value, context.session().settings()::set)) {
+            throw new SkepException(ErrorCode.SYNTAX, "Beeline has no option " + name)
+                    .withHint("A setting of the session is changed with SET key=value;");
+        }
+    }
+
+    private void record(List<String> arguments) {
+        if (arguments.isEmpty()) {
+            recording.close();
+        } else {
+            recording.start(Locations.toPath(only(arguments, "record [FILE]")));
+        }
+    }
+
+    private static Command tables(String pattern) {
+        return ofTable(pattern, (database, table) -> CatalogCalls.tables(database, table, null));
+    }
+
+    /** A name without a database is looked for in all of them. */
+    private static Command ofTable(String name, BiFunction<@Nullable String, String, Command> listing) {
+        int dot = name.indexOf('.');
+        return listing.apply(dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1));
+    }
+}

@@ -1,0 +1,13 @@
+package dev.skep.cli.print;
+
+/**
+ * The choices within an output format.
+ *
+ * @param separator for {@link OutputFormat#DSV}
+ * @param nullEmptyString prints nothing for a NULL
+ * @param escapeLineBreaks prints {@code \n} and {@code \r} for the line breaks in a value
+ */
+public record Layout(boolean header, String separator, boolean nullEmptyString, boolean escapeLineBreaks) {
+    /** For text that is no table, such as a shell command's output. */
+    public static final Layout PLAIN = new Layout(false, "\t", false, false);
+}
