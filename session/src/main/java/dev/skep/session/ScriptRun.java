@@ -133,7 +133,10 @@ final class ScriptRun {
         listener.finished(Duration.ofNanos(System.nanoTime() - start));
     }
 
-    /** False if another statement changed a table under this one, which has then had no effect and can start again. */
+    /**
+     * False if another statement changed a table under this one, which has then had no effect and can start again. Once its
+     * result has started it fails instead, since the listener would get rows twice.
+     */
     private static boolean ranUndisturbed(Command command, CommandContext context, int attempt) {
         try {
             command.run(context);
@@ -142,10 +145,10 @@ final class ScriptRun {
             if (e.code() != ErrorCode.CONFLICT) {
                 throw e;
             }
-            if (attempt == MAX_ATTEMPTS) {
-                // Under another code, lest a SOURCE statement around this one start its whole script again.
-                throw new SkepException(ErrorCode.LOCKED, e.getMessage() + ", " + attempt + " times in a row", e)
-                        .withHint(e.hint());
+            if (attempt == MAX_ATTEMPTS || context.hasStartedResult()) {
+                String repeats = attempt == 1 ? "" : ", " + attempt + " times in a row";
+                // Under another code, so that a SOURCE statement around this one does not start its script again.
+                throw new SkepException(ErrorCode.LOCKED, e.getMessage() + repeats, e).withHint(e.hint());
             }
             return false;
         }

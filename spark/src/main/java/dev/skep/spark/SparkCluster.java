@@ -37,7 +37,7 @@ public final class SparkCluster implements Cluster {
                 && (application.isStopped() || !application.settings().equals(settings))) {
             if (running > 0 && !application.isStopped()) {
                 throw new SkepException(
-                                ErrorCode.CONFLICT,
+                                ErrorCode.INVALID_SETTING,
                                 "Another session of this process is using Spark with other settings")
                         .withHint(
                                 "A process has one Spark application. Give all its sessions the same spark.* settings.");

@@ -73,7 +73,7 @@ final class SparkRun {
             } catch (Job.Diverged e) {
                 if (hasDelivered || tries == MAX_TRIES) {
                     throw new SkepException(
-                                    ErrorCode.CONFLICT,
+                                    ErrorCode.IO,
                                     "Spark lost rows that come out differently each time they are made",
                                     e)
                             .withHint("Run the statement again.");

@@ -3,14 +3,17 @@ package dev.skep.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.session.Home;
+import dev.skep.session.ResultListener;
 import dev.skep.session.Session;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -87,7 +90,9 @@ class SparkRunnerTest {
                 "SELECT i, k IN (SELECT k FROM b) FROM a",
                 "SELECT * FROM (SELECT * FROM b WHERE k < 4020) few FULL JOIN a ON a.i BETWEEN few.k * 5 - 90 AND few.k * 5 - 80",
                 "SELECT a.i, c.s FROM a JOIN b ON a.k = b.k JOIN b c ON a.i = c.k UNION ALL SELECT i, s FROM a",
-                "SELECT count(*), count(b.k) FROM a LEFT JOIN b ON b.k = 4001 + cast(rand() * 1000 AS int) + a.i * 0"
+                "SELECT count(*), count(b.k) FROM a LEFT JOIN b ON b.k = 4001 + cast(rand() * 1000 AS int) + a.i * 0",
+                "SELECT count(*) FROM a JOIN b ON a.i * 0 + 4001 + cast(rand() * 1000 AS int) = b.k",
+                "SELECT count(*) FROM b JOIN a ON b.k * 0 + 1 + cast(rand() * 1000 AS int) = a.i"
             })
     void joinsAlikeWhetherBroadcastOrPartitioned(String sql) {
         List<String> expected = sorted(local, sql);
@@ -197,10 +202,62 @@ class SparkRunnerTest {
                 "SELECT TRANSFORM(i) USING '" + waitAt(gate) + "' AS (i int) FROM (SELECT * FROM a DISTRIBUTE BY " + key
                         + ") dealt"));
         awaitArrival(gate, rows);
-        ((MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker()).removeOutputsOnExecutor("driver");
+        loseShuffledBlocks();
         Files.createFile(gate.resolve("open"));
 
         assertThat(rows.join()).isEqualTo(sorted(local, "SELECT i FROM a"));
+    }
+
+    @Test
+    void deliversEachRowOnceAfterLosingBlocksOfTheResult() {
+        List<Object> delivered = new ArrayList<>();
+        spark.run("SELECT i, s FROM a", losingBlocksAtFirstRows(delivered));
+        assertThat(delivered).hasSize(ROWS).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void failsIfItLosesRandomRowsAfterDeliveringSome() {
+        List<Object> delivered = new ArrayList<>();
+        assertThatThrownBy(() -> spark.run("SELECT i, s, rand() FROM a", losingBlocksAtFirstRows(delivered)))
+                .hasMessageContaining("Spark lost rows")
+                .isInstanceOfSatisfying(
+                        SkepException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.IO));
+        assertThat(delivered).isNotEmpty().hasSizeLessThan(ROWS).doesNotHaveDuplicates();
+    }
+
+    /** A client that keeps the first column. When its first rows arrive, Spark forgets the rest of the result. */
+    private static ResultListener losingBlocksAtFirstRows(List<Object> delivered) {
+        return batch -> {
+            if (delivered.isEmpty()) {
+                loseShuffledBlocks();
+            }
+            for (int i = 0; i < batch.rows().count(); i++) {
+                delivered.add(batch.column(0).get(batch.rows().rows()[i]));
+            }
+            return true;
+        };
+    }
+
+    private static void loseShuffledBlocks() {
+        ((MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker()).removeOutputsOnExecutor("driver");
+    }
+
+    @Test
+    void refusesOtherSettingsWhileSparkIsInUse() throws Exception {
+        Path gate = Files.createTempDirectory(folder, "gate");
+        CompletableFuture<?> running = CompletableFuture.runAsync(
+                () -> spark.query("SELECT TRANSFORM(k) USING '" + waitAt(gate) + "' AS k FROM b"));
+        awaitArrival(gate, running);
+        try (Session other = Home.open(folder.resolve("home"))
+                .newSession(Map.of("spark.master", "local[1]", "skep.spark.min.bytes", "0"))) {
+            assertThatThrownBy(() -> other.query("SELECT max(s) FROM b"))
+                    .hasMessageEndingWith("using Spark with other settings")
+                    .isInstanceOfSatisfying(
+                            SkepException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.INVALID_SETTING));
+        } finally {
+            Files.createFile(gate.resolve("open"));
+            running.join();
+        }
     }
 
     @Test

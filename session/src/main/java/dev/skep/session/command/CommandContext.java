@@ -39,6 +39,7 @@ public final class CommandContext {
     private final Set<StoredFunction> calledFromJars = ConcurrentHashMap.newKeySet();
     private final ColumnIds columnIds = new ColumnIds();
     private final ReadWarnings readWarnings = new ReadWarnings();
+    private boolean hasStartedResult;
 
     /** @param scripts runs the script in a file, in the same session */
     public CommandContext(SessionState session, ResultListener listener, Consumer<Path> scripts) {
@@ -116,9 +117,19 @@ public final class CommandContext {
         return listener;
     }
 
+    /** Tells the listener the columns of the statement's result, whose rows may then follow. */
+    public void startResult(List<Field> columns) {
+        hasStartedResult = true;
+        listener.columns(columns);
+    }
+
+    public boolean hasStartedResult() {
+        return hasStartedResult;
+    }
+
     /** Gives the statement's whole result, as boxed values. */
     public void emit(List<Field> columns, List<? extends List<? extends @Nullable Object>> rows) {
-        listener.columns(columns);
+        startResult(columns);
         if (rows.isEmpty()) {
             return;
         }

@@ -18,7 +18,7 @@ public record QueryCommand(Query query, List<Term> parameters) implements PlanCo
         LogicalPlan plan =
                 runner.optimize(context.analyzer().query(query, parameters).plan());
         if (runner.purpose() == PlanRunner.Purpose.RUN) {
-            context.listener().columns(((Result) plan.roots().getFirst()).fields());
+            context.startResult(((Result) plan.roots().getFirst()).fields());
             runner.run(plan, context.listener()::rows);
         } else {
             runner.run(plan, _ -> true);

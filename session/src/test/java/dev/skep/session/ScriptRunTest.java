@@ -1,0 +1,64 @@
+package dev.skep.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skep.catalog.FunctionStore;
+import dev.skep.catalog.embedded.EmbeddedCatalog;
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
+import dev.skep.session.access.Access;
+import dev.skep.session.command.Command;
+import dev.skep.session.command.SessionState;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ScriptRunTest {
+    @TempDir
+    Path directory;
+
+    private int attempts;
+    private int rowsShown;
+
+    @Test
+    void runsAStatementAgainAfterAConflict() {
+        run(context -> {
+            conflictOnce();
+            context.emitLines("line", List.of("a", "b"));
+        });
+        assertThat(attempts).isEqualTo(2);
+        assertThat(rowsShown).isEqualTo(2);
+    }
+
+    @Test
+    void failsAtAConflictOnceRowsWereShown() {
+        assertThatThrownBy(() -> run(context -> {
+                    context.emitLines("line", List.of("a", "b"));
+                    conflictOnce();
+                }))
+                .isInstanceOfSatisfying(
+                        SkepException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.LOCKED));
+        assertThat(rowsShown).isEqualTo(2);
+    }
+
+    private void conflictOnce() {
+        if (++attempts == 1) {
+            throw SkepException.conflict("A table was changed");
+        }
+    }
+
+    private void run(Command command) {
+        SessionState state = Home.open(directory)
+                .newState(Map.of(), Access.LOCAL, EmbeddedCatalog.open(directory), new FunctionStore(directory));
+        ResultListener listener = batch -> {
+            rowsShown += batch.rows().count();
+            return true;
+        };
+        try (Session _ = new Session(state)) {
+            new ScriptRun(state, listener, _ -> command).run("SELECT 1");
+        }
+    }
+}
