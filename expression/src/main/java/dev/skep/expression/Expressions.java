@@ -51,7 +51,13 @@ public final class Expressions {
 
     /** Whether the same row always gives the same result within a statement. */
     public static boolean isDeterministic(Expression expression) {
-        return !anyMatch(expression, part -> part instanceof Call call && !call.deterministic());
+        return !anyMatch(expression, Expressions::varies);
+    }
+
+    /** Whether the operation itself can give different results for the same operands. */
+    private static boolean varies(Expression part) {
+        return (part instanceof Call call && !call.deterministic())
+                || (part instanceof Let let && !isDeterministic(let.formula()));
     }
 
     /** Whether it runs a function or a cast that computes something, and so may be slow or fail. */
@@ -75,8 +81,7 @@ public final class Expressions {
 
     /** Whether it gives the same result for every row. */
     public static boolean isConstant(Expression expression) {
-        return !anyMatch(
-                expression, part -> part instanceof Column || (part instanceof Call call && !call.deterministic()));
+        return !anyMatch(expression, part -> part instanceof Column || varies(part));
     }
 
     /** Applies the change to each child; returns the same object when none changes. */

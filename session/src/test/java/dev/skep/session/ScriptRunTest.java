@@ -58,7 +58,7 @@ class ScriptRunTest {
             return true;
         };
         try (Session _ = new Session(state)) {
-            new ScriptRun(state, listener, _ -> command).run("SELECT 1");
+            new ScriptRun(state, listener, Dialect.HIVE, _ -> command).run("SELECT 1");
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.LongVector;
 import dev.skep.data.vector.Selection;
+import dev.skep.data.vector.Vector;
 import dev.skep.engine.task.Operator;
 import dev.skep.engine.task.StreamingOperator;
 import dev.skep.engine.task.Task;
@@ -76,10 +77,12 @@ public final class ProbeOperator extends StreamingOperator {
     /**
      * Joins a batch with one of the chunks in which a table is loaded. {@code hasMatch} gathers the matches of all chunks,
      * and the rows that depend on it come out with the last.
+     *
+     * @param keyValues those by which the rows were partitioned; computed again, a random key would have other values
      */
-    boolean pushAgainstChunk(Batch batch, boolean[] hasMatch, boolean isLast) {
+    boolean pushAgainstChunk(Batch batch, Vector[] keyValues, boolean[] hasMatch, boolean isLast) {
         int[] buildRows = new int[batch.rows().end()];
-        Selection found = finder.find(Task.evaluate(keys, batch, batch.rows()), batch.rows(), buildRows);
+        Selection found = finder.find(keyValues, batch.rows(), buildRows);
         if (!emitsPairs && residual == null) {
             Selection matched = matchInPlace(batch, found, buildRows);
             for (int i = 0; i < matched.count(); i++) {

@@ -78,6 +78,7 @@ public final class SpilledJoin implements AutoCloseable {
         private final Task task;
         private final Operator next;
         private final Reservation memory;
+        private final Evaluator[] storedKeys;
 
         /** For each batch of probe rows, those that an earlier chunk has matched. */
         private final List<boolean[]> probeMatches = new ArrayList<>();
@@ -91,6 +92,7 @@ public final class SpilledJoin implements AutoCloseable {
             this.task = task;
             this.next = next;
             memory = task.reserve("A join");
+            storedKeys = task.compile(keyed.keys(), keyed.layout());
         }
 
         boolean run() {
@@ -118,7 +120,10 @@ public final class SpilledJoin implements AutoCloseable {
                     probeMatches.add(new boolean[batch.rows().end()]);
                 }
                 wantsMore = probe.pushAgainstChunk(
-                        batch.firstColumns(input.size()), probeMatches.get(batchNumber++), isLast);
+                        batch.firstColumns(input.size()),
+                        Task.evaluate(storedKeys, batch, batch.rows()),
+                        probeMatches.get(batchNumber++),
+                        isLast);
                 return wantsMore;
             });
             for (int row = 0; row < rows.matched().length; row++) {

@@ -18,13 +18,8 @@ import dev.skep.expression.Cast;
 import dev.skep.expression.Comparison;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
-import dev.skep.expression.Expressions;
-import dev.skep.expression.In;
-import dev.skep.expression.Let;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
@@ -82,30 +77,6 @@ public final class Coercions {
     public static Comparison compare(
             Comparison.Operator operator, Expression left, Expression right, Environment environment) {
         return new ComparisonOperands(environment).compare(operator, left, right);
-    }
-
-    /** {@code input IN (candidates)}, which means what comparing the input with each candidate means. */
-    public static Expression in(Expression input, List<? extends Expression> candidates, Environment environment) {
-        Expression plain = inEachType(input, candidates, environment);
-        if (plain instanceof In in && in.candidates().stream().allMatch(Expressions::isConstant)) {
-            return plain;
-        }
-        List<Expression> all = new ArrayList<>(candidates);
-        all.addFirst(input);
-        return Let.sharing(
-                1, all, operands -> inEachType(operands.getFirst(), operands.subList(1, operands.size()), environment));
-    }
-
-    private static Expression inEachType(
-            Expression input, List<? extends Expression> candidates, Environment environment) {
-        Map<Expression, List<Expression>> byInput = new LinkedHashMap<>();
-        for (Expression candidate : candidates) {
-            Comparison equality = compare(Comparison.Operator.EQUAL, input, candidate, environment);
-            byInput.computeIfAbsent(equality.left(), _ -> new ArrayList<>()).add(equality.right());
-        }
-        List<Expression> tests = new ArrayList<>();
-        byInput.forEach((converted, values) -> tests.add(new In(converted, values)));
-        return Expressions.or(tests);
     }
 
     /** {@code CAST(input AS type)}. Throws a user error if there is no such conversion, or if the settings forbid it. */

@@ -8,6 +8,7 @@ import dev.skep.expression.Expressions;
 import dev.skep.expression.Let;
 import dev.skep.expression.Not;
 import dev.skep.expression.cast.Coercions;
+import dev.skep.expression.cast.Membership;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
 import dev.skep.expression.function.FunctionDefinition;
@@ -76,8 +77,8 @@ public final class LogicalOperators {
 
     private static Binding in(CallSite call) {
         call.requireCount(2, Integer.MAX_VALUE);
-        return new Binding.Rewrite(
-                Coercions.in(call.argument(0), call.arguments().subList(1, call.count()), call.environment()));
+        return new Binding.Rewrite(new Membership(call.environment())
+                .inList(call.argument(0), call.arguments().subList(1, call.count())));
     }
 
     /** As a function it takes first whether it is NOT BETWEEN. */

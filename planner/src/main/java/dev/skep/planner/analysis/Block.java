@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The plan of one SELECT while it grows, with the values that are still to be computed in it. */
 final class Block {
+    private record WindowKeys(List<Expression> keys, List<Ordering> order) {}
+
     private record Partitioning(List<Column> keys, List<SortKey> order) {}
 
     private final Namespace namespace;
@@ -164,6 +166,7 @@ final class Block {
 
     private void addPending(Set<Column> needed, Position position) {
         Map<Partitioning, List<WindowCall>> windows = new LinkedHashMap<>();
+        Map<WindowKeys, Partitioning> partitionings = new HashMap<>();
         List<Column> ordered = needed.stream().filter(pending::containsKey).toList();
         // What the windows read comes first, since it may be another of these windows.
         for (Column column : ordered) {
@@ -176,6 +179,10 @@ final class Block {
                 case null -> {}
                 case Deferred.AggregateValue aggregate ->
                     throw new IllegalStateException(aggregate + " is needed before the aggregation");
+                case Deferred.RandomValue random -> {
+                    List<Expression> value = resolve(List.of(random.value()), position);
+                    node = Project.adding(node, List.of(column), value);
+                }
                 case Deferred.SubqueryValue subquery -> {
                     Expression value = resolve(
                                     List.of(subquery.value()), subquery.plan().output(), position)
@@ -184,7 +191,7 @@ final class Block {
                     node = new Apply(subquery.kind(), node, subquery.plan(), value, column);
                 }
                 case Deferred.WindowValue window ->
-                    windows.computeIfAbsent(partitioning(window, position), _ -> new ArrayList<>())
+                    windows.computeIfAbsent(partitioning(window, partitionings, position), _ -> new ArrayList<>())
                             .add(new WindowCall(
                                     column,
                                     window.function(),
@@ -197,12 +204,16 @@ final class Block {
                 (partitioning, calls) -> node = new Window(node, partitioning.keys(), partitioning.order(), calls));
     }
 
-    private Partitioning partitioning(Deferred.WindowValue window, Position position) {
+    /** Calls over one window share its keys, also if those are random. */
+    private Partitioning partitioning(
+            Deferred.WindowValue window, Map<WindowKeys, Partitioning> known, Position position) {
         List<Expression> keys = window.partitionKeys().stream()
                 .filter(key -> !Expressions.isConstant(key))
                 .distinct()
                 .toList();
-        return new Partitioning(columnsFor(keys, position), sortKeys(window.order(), position));
+        return known.computeIfAbsent(
+                new WindowKeys(keys, window.order()),
+                _ -> new Partitioning(columnsFor(keys, position), sortKeys(window.order(), position)));
     }
 
     private List<Column> project(List<Expression> values) {

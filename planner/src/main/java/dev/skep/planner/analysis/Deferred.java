@@ -21,6 +21,13 @@ sealed interface Deferred {
             WindowFrame frame)
             implements Deferred {}
 
+    /**
+     * A selected value that must not be computed twice, although HAVING or a window may read it through its alias.
+     *
+     * @param place its index in the select list, since equal expressions are separate draws
+     */
+    record RandomValue(Expression value, int place) implements Deferred {}
+
     /** @param correlated the columns of the enclosing query that the plan reads */
     record SubqueryValue(Apply.Kind kind, PlanNode plan, Expression value, Set<Column> correlated)
             implements Deferred {}

@@ -191,7 +191,7 @@ final class Grouping {
                 calls.add(new AggregateCall(
                         result,
                         call.function(),
-                        block.resolve(call.arguments(), position),
+                        call.arguments().stream().map(this::argument).toList(),
                         call.distinct(),
                         Literal.TRUE));
             }
@@ -205,6 +205,14 @@ final class Grouping {
         }
         keyColumns.forEach(block::replace);
         return keyColumns;
+    }
+
+    /** Grouping sets repeat each row, so a random argument is computed before that: all sets must see the same value. */
+    private Expression argument(Expression value) {
+        Expression resolved = block.resolve(List.of(value), position).getFirst();
+        return sets.isEmpty() || Expressions.isDeterministic(resolved)
+                ? resolved
+                : block.columnsFor(List.of(resolved), position).getFirst();
     }
 
     private Aggregate overSets(List<Expression> distinctKeys, List<Column> keyColumns, List<AggregateCall> calls) {

@@ -100,9 +100,8 @@ record JoinAnalyzer(Namespace namespace) {
         List<Expression> equalities = new ArrayList<>();
         List<Scope.Entry> entries = new ArrayList<>();
         for (String name : join.using()) {
-            Term column = new Term.Name(join.position(), name, name, false);
-            Expression a = TermBinder.over(namespace, left.entries()).bind(column);
-            Expression b = TermBinder.over(namespace, right.entries()).bind(column);
+            Expression a = usingColumn(left, name, join.position());
+            Expression b = usingColumn(right, name, join.position());
             equalities.add(predicates.compare(Comparison.Operator.EQUAL, a, b));
             entries.add(Scope.Entry.of(
                     name,
@@ -124,6 +123,22 @@ record JoinAnalyzer(Namespace namespace) {
                 type.outputsRight() ? entries : left.entries());
     }
 
+    /** If several tables of one side have the column, the last of them is meant, as in Hive. */
+    private Expression usingColumn(Source side, String name, Position position) {
+        List<Scope.Entry> named = side.entries().stream()
+                .filter(entry -> entry.name().equals(name) && entry.isIn(List.of()))
+                .toList();
+        List<Scope.Entry> meant = named.isEmpty()
+                ? side.entries()
+                : named.stream()
+                        .filter(entry -> Objects.equals(
+                                        entry.table(), named.getLast().table())
+                                && Objects.equals(
+                                        entry.database(), named.getLast().database()))
+                        .toList();
+        return TermBinder.over(namespace, meant).bind(new Term.Name(position, name, name, false));
+    }
+
     /** Full joins on the keys, of which the rows stay that every table has, or any PRESERVE table has. */
     Source uniqueJoin(Relation.UniqueJoin join) {
         Source joined = null;
@@ -133,9 +148,11 @@ record JoinAnalyzer(Namespace namespace) {
         for (Relation.UniqueSource source : join.sources()) {
             Source table = new TableAnalyzer(namespace).analyze(source.table());
             TermBinder terms = TermBinder.over(namespace, table.entries());
-            List<Expression> keys = terms.bindAll(source.keys());
+            // The keys are computed once, since every later join reads them too.
+            Block block = new Block(namespace, table.node());
+            List<Expression> keys = new ArrayList<>(block.columnsFor(terms.bindAll(source.keys()), join.position()));
             Column marker = namespace.context().newColumn("present", PrimitiveType.BOOLEAN);
-            table = table.withNode(Project.adding(table.node(), List.of(marker), List.of(Literal.TRUE)));
+            table = table.withNode(Project.adding(block.node(), List.of(marker), List.of(Literal.TRUE)));
             present.add(new Not(new IsNull(marker)));
             if (source.preserve()) {
                 preserved.add(present.getLast());

@@ -14,11 +14,13 @@ import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Or;
 import dev.skep.expression.cast.Coercions;
+import dev.skep.expression.cast.Membership;
 import dev.skep.sql.ast.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,19 +53,14 @@ record PredicateBinder(TermBinder terms) {
     /** Compares field by field; an order is decided by the first fields that differ. */
     Expression compareRows(
             Comparison.Operator operator, List<? extends Expression> left, List<? extends Expression> right) {
-        if (left.size() != right.size()) {
-            throw new SkepException(
-                    ErrorCode.TYPE_MISMATCH, "Cannot compare " + left.size() + " values with " + right.size());
-        }
+        requireSameSize(left, right);
         if (left.size() == 1) {
             return compare(operator, left.getFirst(), right.getFirst());
         }
         if (operator == Comparison.Operator.EQUAL
                 || operator == Comparison.Operator.NULL_SAFE_EQUAL
                 || operator == Comparison.Operator.NOT_EQUAL) {
-            List<Expression> pairs = IntStream.range(0, left.size())
-                    .mapToObj(i -> compare(operator, left.get(i), right.get(i)))
-                    .toList();
+            List<Expression> pairs = pairs(left, right, (a, b) -> compare(operator, a, b));
             return operator == Comparison.Operator.NOT_EQUAL ? new Or(pairs) : new And(pairs);
         }
         Expression rest = compareRows(operator, left.subList(1, left.size()), right.subList(1, right.size()));
@@ -74,6 +71,40 @@ record PredicateBinder(TermBinder terms) {
                         compare(Comparison.Operator.EQUAL, operands.get(0), operands.get(1)),
                         operands.get(2),
                         compare(operator, operands.get(0), operands.get(1))));
+    }
+
+    /** Whether a row matches one of a subquery's under IN, where a text that cannot be converted matches nothing. */
+    Expression matchRows(List<Expression> left, List<Expression> right) {
+        return Expressions.and(pairs(left, right, this::matches));
+    }
+
+    private Expression matches(Expression value, Expression candidate) {
+        Expression equality = compare(Comparison.Operator.EQUAL, value, candidate);
+        return namesNullPartition(value) || namesNullPartition(candidate)
+                ? equality
+                : new Membership(terms.environment()).matches(value, candidate);
+    }
+
+    /** As in Hive, a text on the left of a list is NULL if it cannot be converted. */
+    private Expression matchesListed(Expression value, Expression candidate) {
+        return candidate.type().isText()
+                ? matches(value, candidate)
+                : compare(Comparison.Operator.EQUAL, value, candidate);
+    }
+
+    private static List<Expression> pairs(
+            List<? extends Expression> left, List<? extends Expression> right, BinaryOperator<Expression> comparison) {
+        requireSameSize(left, right);
+        return IntStream.range(0, left.size())
+                .mapToObj(i -> comparison.apply(left.get(i), right.get(i)))
+                .toList();
+    }
+
+    private static void requireSameSize(List<?> left, List<?> right) {
+        if (left.size() != right.size()) {
+            throw new SkepException(
+                    ErrorCode.TYPE_MISMATCH, "Cannot compare " + left.size() + " values with " + right.size());
+        }
     }
 
     Expression between(Term.Between between) {
@@ -101,17 +132,26 @@ record PredicateBinder(TermBinder terms) {
                             .map(candidate -> terms.bindAll(Objects.requireNonNull(rowItems(candidate))))
                             .toList());
         }
-        Expression value = terms.bind(in.operand());
+        List<Expression> all = new ArrayList<>(List.of(terms.bind(in.operand())));
+        all.addAll(terms.bindAll(in.candidates()));
+        boolean mentionsValueTwice = all.stream().skip(1).anyMatch(this::namesNullPartition);
+        return Let.sharing(
+                mentionsValueTwice ? 1 : 0,
+                all,
+                operands -> inList(operands.getFirst(), operands.subList(1, operands.size())));
+    }
+
+    private Expression inList(Expression value, List<Expression> written) {
         List<Expression> tests = new ArrayList<>();
         List<Expression> candidates = new ArrayList<>();
-        for (Expression candidate : terms.bindAll(in.candidates())) {
+        for (Expression candidate : written) {
             if (namesNullPartition(candidate)) {
                 tests.add(compare(Comparison.Operator.EQUAL, value, candidate));
             } else {
                 candidates.add(candidate);
             }
         }
-        tests.add(Coercions.in(value, candidates, terms.environment()));
+        tests.add(new Membership(terms.environment()).inList(value, candidates));
         return Expressions.or(tests);
     }
 
@@ -122,10 +162,10 @@ record PredicateBinder(TermBinder terms) {
             List<Expression> tests = new ArrayList<>();
             int start = row.size();
             for (List<Expression> candidate : candidates) {
-                tests.add(compareRows(
-                        Comparison.Operator.EQUAL,
+                tests.add(Expressions.and(pairs(
                         operands.subList(0, row.size()),
-                        operands.subList(start, start + candidate.size())));
+                        operands.subList(start, start + candidate.size()),
+                        this::matchesListed)));
                 start += candidate.size();
             }
             return Expressions.or(tests);

@@ -6,6 +6,7 @@ import dev.skep.data.SkepException;
 import dev.skep.expression.And;
 import dev.skep.expression.Column;
 import dev.skep.expression.Expression;
+import dev.skep.expression.Expressions;
 import dev.skep.expression.Literal;
 import dev.skep.plan.logical.PlanNode;
 import dev.skep.plan.logical.Project;
@@ -231,8 +232,15 @@ final class SelectAnalyzer {
     }
 
     private Scope selectedSoFar() {
-        selected.subList(aliases.entries().size(), selected.size())
-                .forEach(entry -> aliases.add(Scope.Entry.of(entry.name(), entry.value())));
+        for (int place = aliases.entries().size(); place < selected.size(); place++) {
+            Scope.Entry entry = selected.get(place);
+            Expression value = entry.value();
+            if (!Expressions.isDeterministic(value)) {
+                value = block.defer(new Deferred.RandomValue(value, place), entry.name(), value.type());
+                selected.set(place, entry.withValue(value));
+            }
+            aliases.add(Scope.Entry.of(entry.name(), value));
+        }
         return aliases;
     }
 

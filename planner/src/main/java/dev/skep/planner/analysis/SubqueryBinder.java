@@ -3,11 +3,13 @@ package dev.skep.planner.analysis;
 import dev.skep.expression.Column;
 import dev.skep.expression.Comparison;
 import dev.skep.expression.Expression;
+import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Not;
 import dev.skep.plan.logical.Apply;
 import dev.skep.sql.ast.Query;
 import dev.skep.sql.ast.Term;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,15 +38,29 @@ record SubqueryBinder(TermBinder terms) {
         List<Expression> values = terms.bindAll(operand instanceof Term.Row row ? row.items() : List.of(operand));
         Set<Column> correlated = new LinkedHashSet<>();
         Source output = analyze(query, correlated);
+        List<Expression> both = new ArrayList<>(values);
+        both.addAll(output.columns());
+        // The values are computed once for each outer row, however many rows of the subquery they meet.
+        Expression test = Let.sharing(
+                both.size(),
+                both,
+                operands -> test(
+                        operator,
+                        all,
+                        operands.subList(0, values.size()),
+                        operands.subList(values.size(), operands.size())));
+        Column any = defer(Apply.Kind.ANY, output, test, correlated);
+        return all ? new Not(any) : any;
+    }
+
+    /** What a row of the subquery is searched for: the comparison, or under ALL its opposite. */
+    private Expression test(Comparison.Operator operator, boolean all, List<Expression> values, List<Expression> row) {
         PredicateBinder predicates = new PredicateBinder(terms);
-        if (!all) {
-            return defer(
-                    Apply.Kind.ANY, output, predicates.compareRows(operator, values, output.columns()), correlated);
+        if (operator == (all ? Comparison.Operator.NOT_EQUAL : Comparison.Operator.EQUAL)) {
+            return predicates.matchRows(values, row);
         }
-        Expression opposite = operator == Comparison.Operator.NOT_EQUAL
-                ? predicates.compareRows(Comparison.Operator.EQUAL, values, output.columns())
-                : new Not(predicates.compareRows(operator, values, output.columns()));
-        return new Not(defer(Apply.Kind.ANY, output, opposite, correlated));
+        Expression comparison = predicates.compareRows(operator, values, row);
+        return all ? new Not(comparison) : comparison;
     }
 
     private Source analyze(Query query, Set<Column> correlated) {

@@ -63,7 +63,7 @@ record AggregateBeforeJoins(Estimator estimator, Environment environment, Column
         List<AggregateSteps> steps = Plans.map(overJoin.calls(), call -> new AggregateSteps(call, environment, ids));
         Aggregate early = new Aggregate(join.left(), List.copyOf(earlyKeys), Plans.map(steps, AggregateSteps::start));
         // Without keys, no rows would give one.
-        if (earlyKeys.isEmpty() || !pays(early, aggregate)) {
+        if (earlyKeys.isEmpty() || EqualValues.canDiffer(earlyKeys) || !pays(early, aggregate)) {
             return aggregate;
         }
         List<AggregateCall> merges = new ArrayList<>();

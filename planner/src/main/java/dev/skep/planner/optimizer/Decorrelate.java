@@ -1,10 +1,14 @@
 package dev.skep.planner.optimizer;
 
+import dev.skep.data.type.PrimitiveType;
 import dev.skep.expression.Case;
+import dev.skep.expression.Cast;
+import dev.skep.expression.Column;
 import dev.skep.expression.ColumnIds;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
+import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.Apply;
@@ -18,8 +22,12 @@ import dev.skep.plan.logical.PlanNode;
 import dev.skep.plan.logical.Project;
 import dev.skep.plan.logical.SharedRead;
 import dev.skep.plan.logical.Sort;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +48,38 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
     }
 
     private PlanNode rewrite(PlanNode node, SharedTrees shared) {
-        return node instanceof Apply apply
-                ? decorrelate(rewrite(apply.input(), shared), apply, shared)
-                : Plans.mapInputs(node, input -> rewrite(input, shared));
+        if (!(node instanceof Apply written)) {
+            return Plans.mapInputs(node, input -> rewrite(input, shared));
+        }
+        Apply apply = withOperandsComputed(written);
+        return decorrelate(rewrite(apply.input(), shared), apply, shared);
+    }
+
+    /** Computes the outer operands of IN, ANY or ALL in a projection, since the test goes into several joins. */
+    private Apply withOperandsComputed(Apply apply) {
+        Set<Column> inner = new HashSet<>(apply.subquery().output());
+        if (!(apply.value() instanceof Let test)
+                || test.children().stream()
+                        .anyMatch(operand -> !Terms.isTrivial(operand) && Terms.readsAny(operand, inner))) {
+            return apply;
+        }
+        Map<Column, Expression> computed = new LinkedHashMap<>();
+        List<Expression> operands = new ArrayList<>();
+        for (Expression operand : test.children()) {
+            if (Terms.isTrivial(operand)) {
+                operands.add(operand);
+            } else {
+                Column column = ids.newColumn("operand", operand.type());
+                computed.put(column, operand);
+                operands.add(column);
+            }
+        }
+        return new Apply(
+                apply.kind(),
+                Plans.extend(apply.input(), computed),
+                apply.subquery(),
+                test.over(operands),
+                apply.result());
     }
 
     private PlanNode decorrelate(PlanNode input, Apply apply, SharedTrees shared) {
@@ -62,9 +99,12 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
         PlanNode left = input;
         Correlation.Lifted lifted = correlation.lift(subquery);
         if (lifted == null) {
-            SharedRead outerRows = shared.share(input);
+            List<Column> read = correlation.columnsIn(subquery);
+            Map<Column, Expression> texts = distinguishingTexts(read);
+            SharedRead outerRows = shared.share(Plans.extend(input, texts));
             left = outerRows;
-            lifted = new OuterDomain(outerRows, correlation.columnsIn(subquery), environment, ids).join(subquery);
+            lifted = new OuterDomain(outerRows, PlanNode.concat(read, List.copyOf(texts.keySet())), environment, ids)
+                    .join(subquery);
         }
         SubqueryJoin join = new SubqueryJoin(left, rewrite(lifted.plan(), shared), lifted.conditions(), ids);
         return switch (apply.kind()) {
@@ -72,6 +112,19 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
             case SCALAR -> join.scalar(value, Plans.hasAtMostOneRow(subquery), apply.result());
             case ANY -> join.any(value, apply.result(), shared);
         };
+    }
+
+    /** Columns that keep values such as 0.0 and -0.0 apart in the domain, since the subquery may tell them apart. */
+    private Map<Column, Expression> distinguishingTexts(List<Column> columns) {
+        Map<Column, Expression> texts = new LinkedHashMap<>();
+        for (Column column : columns) {
+            if (EqualValues.canDiffer(column)) {
+                texts.put(
+                        ids.newColumn(column.name() + "_text", PrimitiveType.STRING),
+                        Cast.to(PrimitiveType.STRING, column));
+            }
+        }
+        return texts;
     }
 
     /** Whether the top node of a subquery can go, once the value is expressed over its input. */

@@ -39,13 +39,12 @@ record FoldConstants(Environment environment) implements ExpressionRule {
             when in.candidates().size() == 1 ->
                 rewrite(Terms.equal(in.input(), in.candidates().getFirst()));
             case Cast cast -> evaluate(cast.check() == null ? Cast.to(cast.type(), cast.input()) : cast);
-            case Call call when !call.deterministic() -> call;
             case Call _, Let _, In _, IsNull _, FieldAccess _ -> evaluate(part);
         };
     }
 
     private Expression evaluate(Expression part) {
-        if (Terms.isTrivial(part) || (part instanceof Call call && !call.deterministic())) {
+        if (Terms.isTrivial(part)) {
             return part;
         }
         for (Expression operand : part.children()) {
@@ -53,7 +52,9 @@ record FoldConstants(Environment environment) implements ExpressionRule {
                 return part;
             }
         }
-        return Objects.requireNonNullElse(environment.foldOrNull(part), part);
+        return Expressions.isDeterministic(part)
+                ? Objects.requireNonNullElse(environment.foldOrNull(part), part)
+                : part;
     }
 
     private static Expression connect(List<Expression> terms, boolean conjunction) {

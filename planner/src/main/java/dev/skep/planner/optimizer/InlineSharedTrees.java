@@ -79,19 +79,19 @@ record InlineSharedTrees(ColumnIds ids) implements Rule {
             for (Expression expression : NodeExpressions.of(node)) {
                 // Functions in a filter are cheap enough, since they mostly pick partitions or run once a dictionary
                 // entry.
-                if (Expressions.anyMatch(
-                        expression,
-                        part -> part instanceof Call call
-                                && (!call.deterministic()
-                                        || (node instanceof Project
-                                                && !call.arguments().stream()
-                                                        .allMatch(argument ->
-                                                                argument.type().isNumeric()))))) {
+                if (!Expressions.isDeterministic(expression)
+                        || (node instanceof Project && Expressions.anyMatch(expression, InlineSharedTrees::isCostly))) {
                     return false;
                 }
                 parts += Terms.isTrivial(expression) ? 0 : Terms.size(expression);
             }
         }
         return parts <= CHEAP_PARTS;
+    }
+
+    private static boolean isCostly(Expression part) {
+        return part instanceof Call call
+                && !call.arguments().stream()
+                        .allMatch(argument -> argument.type().isNumeric());
     }
 }

@@ -9,6 +9,7 @@ import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.IsNull;
 import dev.skep.expression.Literal;
+import dev.skep.expression.Not;
 import dev.skep.expression.Or;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.AggregateCall;
@@ -25,6 +26,7 @@ import dev.skep.plan.logical.WindowCall;
 import dev.skep.plan.logical.WindowFrame;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -83,6 +85,8 @@ record SubqueryJoin(PlanNode outer, PlanNode inner, List<Expression> conditions,
         Correlation sides = new Correlation(new HashSet<>(outer.output()), ids);
         List<Comparison> comparisons = new ArrayList<>();
         List<Expression> terms = Expressions.conjuncts(test);
+        List<Expression> nullTests =
+                terms.stream().filter(term -> isNullTest(term, sides)).toList();
         for (Expression term : terms) {
             Comparison comparison = sides.outerFirst(term);
             if (comparison != null
@@ -92,10 +96,12 @@ record SubqueryJoin(PlanNode outer, PlanNode inner, List<Expression> conditions,
             }
         }
         List<Probe> probes;
-        if (terms.isEmpty() || comparisons.size() < terms.size()) {
+        if (comparisons.isEmpty() || comparisons.size() + nullTests.size() < terms.size()) {
             probes = List.of(new Probe(rows, test), new Probe(rows, new IsNull(test)));
         } else if (comparisons.size() == 1) {
-            probes = List.of(probeForTrue(rows, comparisons.getFirst()), probeForNull(rows, comparisons.getFirst()));
+            probes = List.of(
+                    probeForTrue(rows, comparisons.getFirst()),
+                    probeForNull(rows, comparisons.getFirst(), nullTests, sides));
         } else {
             probes = probesOfRow(rows, test, comparisons);
         }
@@ -113,6 +119,18 @@ record SubqueryJoin(PlanNode outer, PlanNode inner, List<Expression> conditions,
         return withResult(joined, outer, result, new Or(List.of(marks.getFirst(), unknown)));
     }
 
+    /**
+     * Whether it only tests values of one side or the other for NULL. IN has such a conjunct for a text that may not
+     * convert; it is true wherever the comparison is not NULL.
+     */
+    private static boolean isNullTest(Expression term, Correlation sides) {
+        if (term instanceof IsNull) {
+            return Terms.readsOnly(term, sides.outer()) || !Terms.readsAny(term, sides.outer());
+        }
+        return (term instanceof Or || term instanceof Not)
+                && term.children().stream().allMatch(part -> isNullTest(part, sides));
+    }
+
     /** Asks whether any of the rows that meet the conditions also passes the test. */
     private record Probe(PlanNode rows, Expression test) {}
 
@@ -123,7 +141,7 @@ record SubqueryJoin(PlanNode outer, PlanNode inner, List<Expression> conditions,
             case GREATER, GREATER_OR_EQUAL -> "min";
             case EQUAL, NOT_EQUAL, NULL_SAFE_EQUAL -> null;
         };
-        if (extreme == null) {
+        if (extreme == null || EqualValues.canDiffer(conditionColumns())) {
             return new Probe(rows, test);
         }
         Column bound = ids.newColumn(extreme, test.right().type());
@@ -132,12 +150,34 @@ record SubqueryJoin(PlanNode outer, PlanNode inner, List<Expression> conditions,
         return new Probe(bounds, new Comparison(test.operator(), test.left(), bound));
     }
 
-    /** All that counts is whether there is a NULL and whether there is a value: two rows for each correlated key. */
-    private Probe probeForNull(PlanNode rows, Comparison test) {
-        Column isNull = ids.newColumn("is_null", PrimitiveType.BOOLEAN);
-        PlanNode flagged = Plans.extend(rows, Map.of(isNull, new IsNull(test.right())));
-        Aggregate kinds = new Aggregate(flagged, PlanNode.concat(conditionColumns(), List.of(isNull)), List.of());
-        return new Probe(kinds, new Or(List.of(isNull, new IsNull(test.left()))));
+    /** All that counts of a row is which of its values are NULL, which leaves a few rows for each correlated key. */
+    private Probe probeForNull(PlanNode rows, Comparison test, List<Expression> nullTests, Correlation sides) {
+        Expression isUnknown = Expressions.and(List.of(
+                new Or(List.of(new IsNull(test.right()), new IsNull(test.left()))), Expressions.and(nullTests)));
+        if (EqualValues.canDiffer(conditionColumns())) {
+            return new Probe(rows, isUnknown);
+        }
+        Map<Column, Expression> flags = new LinkedHashMap<>();
+        Expression overFlags = readingFlags(isUnknown, sides, flags);
+        return new Probe(
+                new Aggregate(
+                        Plans.extend(rows, flags),
+                        PlanNode.concat(conditionColumns(), List.copyOf(flags.keySet())),
+                        List.of()),
+                overFlags);
+    }
+
+    /** Replaces each test of an inner value for NULL by a new column, which it adds to {@code flags}. */
+    private Expression readingFlags(Expression test, Correlation sides, Map<Column, Expression> flags) {
+        if (!(test instanceof IsNull)) {
+            return Expressions.mapChildren(test, part -> readingFlags(part, sides, flags));
+        }
+        if (Terms.readsAny(test, sides.outer())) {
+            return test;
+        }
+        Column flag = ids.newColumn("is_null", PrimitiveType.BOOLEAN);
+        flags.put(flag, test);
+        return flag;
     }
 
     /** Rows are compared pair by pair only where one of them has a NULL; a hash key keeps other outer rows out. */
