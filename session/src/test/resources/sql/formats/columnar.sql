@@ -24,11 +24,14 @@ SELECT id, price FROM p;
 --> 1.0|NULL
 --> 2.0|7
 
--- A renamed column keeps its values in ORC, and loses them in Parquet.
+-- A renamed column keeps its values. Without the history, Parquet finds it only by position.
 ALTER TABLE o CHANGE tags labels array<string>;
 ALTER TABLE p CHANGE tags labels array<string>;
 SELECT o.labels[0], p.labels[0] FROM o JOIN p ON o.id = '2' AND p.id = 2;
---> b|NULL
+--> b|b
+ALTER TABLE p UNSET TBLPROPERTIES ('skep.column.history');
+SELECT labels[0] FROM p WHERE id = 2;
+--> NULL
 SET parquet.column.index.access=true;
 SELECT labels[0] FROM p WHERE id = 2;
 --> b

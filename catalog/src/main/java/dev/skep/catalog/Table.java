@@ -7,7 +7,6 @@ import dev.skep.storage.PartitionPaths;
 import dev.skep.storage.SerDe;
 import dev.skep.storage.StorageFormat;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,16 +125,13 @@ public record Table(
         return layout(partition.storage());
     }
 
-    /** The partition's layout, followed by the columns that the table has gained since, which its files may have too. */
+    /** The partition's format, with a column for each of the table's: see {@link PartitionColumns}. */
     public FileLayout scanLayout(Partition partition) {
         if (isAvro(storage) && isAvro(partition.storage())) {
             // Avro's fields match by name, and the table's schema has the defaults for those that older files lack.
             return layout();
         }
-        List<TableColumn> all = new ArrayList<>(partition.storage().columns());
-        all.addAll(columns()
-                .subList(Math.min(all.size(), columns().size()), columns().size()));
-        return layout(partition.storage().withColumns(all));
+        return new FileLayout(layout(partition).format(), PartitionColumns.of(this, partition.storage()));
     }
 
     private static boolean isAvro(Storage stored) {

@@ -76,9 +76,6 @@ public final class TableReader {
             } else if (isNewPartition && column.origin() == ScanColumn.Origin.PARTITION) {
                 constants[i] = ConstantVector.of(
                         type, partition.values().get(column.index()).value());
-            } else if (isNewPartition && column.origin() == ScanColumn.Origin.DATA) {
-                constants[i] =
-                        column.index() < partition.layout().columns().size() ? null : ConstantVector.of(type, null);
             }
         }
     }

@@ -10,6 +10,6 @@ import java.util.List;
  * The files of one partition, or of a whole table that has none.
  *
  * @param values one for each partition key, of its type
- * @param layout its columns go with the table's by position: one of another type is cast, and one it lacks is NULL
+ * @param layout has a column at the place of each of the table's; one of another type is cast
  */
 public record ScanPartition(List<Literal> values, FileLayout layout, List<DataFile> files) implements Serializable {}

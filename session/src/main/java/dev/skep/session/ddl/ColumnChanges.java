@@ -12,14 +12,20 @@ import dev.skep.expression.cast.Coercions;
 import dev.skep.session.command.CommandContext;
 import dev.skep.sql.ast.Alteration;
 import dev.skep.sql.ast.ConstraintDefinition;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.SerDe;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** ADD, REPLACE, CHANGE and DROP of columns. No file is rewritten, and old partitions change only with CASCADE. */
 record ColumnChanges(AlterTarget target) {
+    /** Not JSON: there, as in Hive, a column is renamed to read another key. */
+    private static final Set<SerDe> SERDES_WITH_HISTORY = Set.of(SerDe.PARQUET, SerDe.ORC, SerDe.AVRO);
+
     void add(Alteration.AddColumns add) {
         if (add.replace()) {
             replace(Columns.of(add.columns()), add.cascade());
@@ -133,11 +139,23 @@ record ColumnChanges(AlterTarget target) {
         }
         checkTypes(table.columns(), altered.columns());
         CommandContext context = target.context();
-        target.alter(Constraints.add(context, Constraints.followColumns(context, altered, rename), constraints));
+        Table recorded = withHistory(altered, rename);
+        target.alter(Constraints.add(context, Constraints.followColumns(context, recorded, rename), constraints));
         if (cascade) {
             target.alterPartitions(partition ->
                     partition.withStorage(Distributions.withColumns(partition.storage(), altered.columns(), rename)));
         }
+    }
+
+    /** Files that name their columns can be matched only by one who knows what the names were. */
+    private Table withHistory(Table altered, UnaryOperator<String> rename) {
+        List<String> before = TableColumn.names(target.table().columns());
+        boolean onlyAdds = Collections.indexOfSubList(TableColumn.names(altered.columns()), before) == 0;
+        return onlyAdds
+                        || !SERDES_WITH_HISTORY.contains(
+                                SerDe.named(altered.storage().format().serde()))
+                ? altered
+                : altered.withProperties(ColumnHistory.record(altered.properties(), before, rename));
     }
 
     private Storage edited(Storage storage, Consumer<List<TableColumn>> edit, UnaryOperator<String> rename) {

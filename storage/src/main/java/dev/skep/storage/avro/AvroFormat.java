@@ -5,6 +5,7 @@ import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.data.type.Field;
 import dev.skep.storage.BatchWriter;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileFormat;
 import dev.skep.storage.FileInput;
@@ -16,8 +17,10 @@ import dev.skep.storage.SplitScanner;
 import dev.skep.storage.StorageFormat;
 import dev.skep.storage.binary.SyncedFile;
 import dev.skep.storage.cells.Findings;
+import dev.skep.storage.time.ZoneShift;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,14 +43,15 @@ public final class AvroFormat implements FileFormat {
         String fromSettings =
                 context.flag("hive.exec.compress.output", false) ? context.setting(CODEC_KEY, "deflate") : "null";
         AvroCodec codec = AvroCodec.named(layout.format().property(CODEC_KEY, fromSettings));
-        // In UTC every wall-clock time exists, and every reader shows it unchanged.
-        AvroHeader header = new AvroHeader(Map.of(
+        Map<String, String> metadata = new HashMap<>(ColumnHistory.of(layout).stamp());
+        metadata.putAll(Map.of(
                 AvroHeader.SCHEMA, schema.toString(),
                 AvroHeader.CODEC, codec.name().toLowerCase(Locale.ROOT),
-                AvroHeader.WRITER_ZONE, "UTC",
+                AvroHeader.WRITER_ZONE, ZoneShift.nameOf(context.zone()),
                 AvroHeader.LEGACY_ZONES, "false",
                 AvroHeader.PROLEPTIC, Boolean.toString(proleptic)));
-        return new AvroWriter(new AvroPrinters(proleptic).record(schema, layout.columns()), header, file);
+        AvroPrinters printers = new AvroPrinters(proleptic, new ZoneShift(context.zone(), false));
+        return new AvroWriter(printers.record(schema, layout.columns()), new AvroHeader(metadata), file);
     }
 
     @Override
@@ -85,7 +89,10 @@ public final class AvroFormat implements FileFormat {
             return;
         }
         Schema stored = schemaOf(file);
-        int[] places = AvroDecoders.match(stored, layout.columns(), AvroSchemas.declared(layout.format(), context));
+        int[] places = AvroDecoders.match(
+                stored,
+                AvroHeader.columnsAsStored(stored, null, layout),
+                AvroSchemas.declared(layout.format(), context));
         if (Arrays.stream(places).allMatch(place -> place < 0)) {
             List<String> names =
                     stored.getFields().stream().map(Schema.Field::name).toList();

@@ -2,9 +2,12 @@ package dev.skep.storage.avro;
 
 import dev.skep.data.StatementContext;
 import dev.skep.data.text.TextBuffer;
+import dev.skep.data.type.Field;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.Container;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileInput;
+import dev.skep.storage.FileLayout;
 import dev.skep.storage.binary.Numbers;
 import dev.skep.storage.binary.SyncedFile;
 import dev.skep.storage.time.ZoneShift;
@@ -13,9 +16,11 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** The header of a container file, up to its sync marker: {@code "Obj" 1} and a map. */
 record AvroHeader(Map<String, String> metadata) {
@@ -56,6 +61,12 @@ record AvroHeader(Map<String, String> metadata) {
 
     Schema schema(DataFile file) {
         return AvroSchemas.parse(metadata.getOrDefault(SCHEMA, ""), file.path());
+    }
+
+    /** The layout's columns under the names that they have in a file with this schema and stamp. */
+    static List<Field> columnsAsStored(Schema stored, @Nullable String stamp, FileLayout layout) {
+        List<String> names = stored.getFields().stream().map(Schema.Field::name).toList();
+        return ColumnHistory.of(layout).asStored(names, new ColumnHistory.Origin(stamp, false), layout.columns());
     }
 
     AvroCodec codec() {

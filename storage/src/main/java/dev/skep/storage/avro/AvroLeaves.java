@@ -113,11 +113,14 @@ final class AvroLeaves {
 
     private Reading timestamps(Schema schema) {
         long perSecond = AvroSchemas.unitsPerSecond(schema);
-        boolean local = AvroSchemas.logicalType(schema).startsWith("local-");
+        boolean local = AvroSchemas.isLocalTime(schema);
         return (out, row) -> {
+            int start = in.position();
             long units = in.readZigzag();
+            // See AvroPrinters for this mark.
+            boolean isSkipped = in.data()[in.position() - 1] == 0 && in.position() - start > 1;
             long stored = Math.floorDiv(units, perSecond);
-            long seconds = local ? stored : zone.toWallClock(stored);
+            long seconds = local ? stored : isSkipped ? zone.toSkippedTime(stored) : zone.toWallClock(stored);
             long nanos = Math.floorMod(units, perSecond) * (Nanos.PER_SECOND / perSecond);
             Nanos.set((LongVector) out, row, proleptic ? seconds : HybridCalendar.secondsToProleptic(seconds), nanos);
         };

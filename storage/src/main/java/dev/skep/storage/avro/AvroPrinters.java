@@ -23,6 +23,7 @@ import dev.skep.storage.cells.CellPrinter;
 import dev.skep.storage.cells.Findings;
 import dev.skep.storage.cells.RowSyntax;
 import dev.skep.storage.time.HybridCalendar;
+import dev.skep.storage.time.ZoneShift;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -31,8 +32,9 @@ import org.apache.avro.Schema;
  * Makes printers that write a table's values in a schema. Fields and the alternatives of unions match by position.
  *
  * @param proleptic whether days are counted in the Gregorian calendar before 1582 too
+ * @param zone in which timestamps become instants
  */
-record AvroPrinters(boolean proleptic) {
+record AvroPrinters(boolean proleptic, ZoneShift zone) {
     static void appendBytes(TextBuffer out, byte[] bytes) {
         Numbers.appendZigzag(out, bytes.length);
         out.append(bytes);
@@ -155,7 +157,12 @@ record AvroPrinters(boolean proleptic) {
         };
     }
 
+    /**
+     * A time that the clocks skip has the instant of a later one. To tell them apart, its number gets a needless last byte of
+     * zero, which changes nothing for other readers.
+     */
     private CellPrinter timestamps(Schema schema, Field field) {
+        boolean shifts = !zone.isUtc() && !AvroSchemas.isLocalTime(schema);
         long perSecond = AvroSchemas.unitsPerSecond(schema);
         return (vector, row, out) -> {
             long seconds = Nanos.seconds((LongVector) vector, row);
@@ -163,8 +170,13 @@ record AvroPrinters(boolean proleptic) {
                 throw doesNotFit(vector, row, schema, field);
             }
             long fraction = Nanos.fraction((LongVector) vector, row) / (Nanos.PER_SECOND / perSecond);
-            Numbers.appendZigzag(
-                    out, (proleptic ? seconds : HybridCalendar.secondsToHybrid(seconds)) * perSecond + fraction);
+            long wallClock = proleptic ? seconds : HybridCalendar.secondsToHybrid(seconds);
+            long stored = shifts ? zone.toInstant(wallClock) : wallClock;
+            Numbers.appendZigzag(out, stored * perSecond + fraction);
+            if (shifts && zone.toWallClock(stored) != wallClock) {
+                out.data()[out.length() - 1] |= (byte) 0x80;
+                out.append((byte) 0);
+            }
         };
     }
 

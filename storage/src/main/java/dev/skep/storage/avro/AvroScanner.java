@@ -4,6 +4,7 @@ import dev.skep.data.StatementContext;
 import dev.skep.data.type.Field;
 import dev.skep.data.vector.BatchConsumer;
 import dev.skep.data.vector.Selection;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.FileInput;
 import dev.skep.storage.ScanRequest;
 import dev.skep.storage.Split;
@@ -68,7 +69,8 @@ final class AvroScanner implements SplitScanner {
             this.header = header;
             codec = header.codec();
             Schema stored = header.schema(input.file());
-            List<Field> wanted = request.layout().columns();
+            List<Field> wanted =
+                    AvroHeader.columnsAsStored(stored, header.metadata().get(ColumnHistory.KEY), request.layout());
             fields = stored.getFields().stream().map(Schema.Field::schema).toArray(Schema[]::new);
             columns = AvroDecoders.match(stored, wanted, declared);
             StatementContext context = request.context();

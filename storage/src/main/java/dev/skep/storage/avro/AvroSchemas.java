@@ -278,4 +278,9 @@ final class AvroSchemas {
             case UNION -> false;
         };
     }
+
+    /** Whether a timestamp is a wall-clock time rather than an instant. */
+    static boolean isLocalTime(Schema timestamp) {
+        return logicalType(timestamp).startsWith("local-");
+    }
 }

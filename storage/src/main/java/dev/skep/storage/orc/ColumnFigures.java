@@ -17,9 +17,6 @@ import org.apache.orc.OrcProto;
 
 /** The statistics of a column for a group of rows, a stripe or a file. */
 final class ColumnFigures {
-    /** Longer strings make no bounds, as in the format's own writers. */
-    private static final int MAX_BOUND_BYTES = 1024;
-
     private final DataType type;
     private final Extremes extremes;
     private long count;
@@ -96,12 +93,7 @@ final class ColumnFigures {
     private void addStrings(BytesVector bounds, OrcProto.ColumnStatistics.Builder message) {
         ByteString min = ByteString.copyFrom(bounds.data(), bounds.starts()[0], bounds.lengths()[0]);
         ByteString max = ByteString.copyFrom(bounds.data(), bounds.starts()[1], bounds.lengths()[1]);
-        if (Math.max(min.size(), max.size()) <= MAX_BOUND_BYTES && min.isValidUtf8() && max.isValidUtf8()) {
-            message.setStringStatistics(OrcProto.StringStatistics.newBuilder()
-                    .setMinimumBytes(min)
-                    .setMaximumBytes(max)
-                    .setSum(total));
-        }
+        message.setStringStatistics(StringBounds.of(min, max).setSum(total));
     }
 
     private void addNumbers(LongVector bounds, OrcProto.ColumnStatistics.Builder message) {
@@ -119,13 +111,21 @@ final class ColumnFigures {
                     .setMinimum(new BigDecimal(bounds.bigInteger(0), decimal.scale()).toPlainString())
                     .setMaximum(new BigDecimal(bounds.bigInteger(1), decimal.scale()).toPlainString()));
         } else {
-            // The nanoseconds within the millisecond are stored plus 1.
-            message.setTimestampStatistics(OrcProto.TimestampStatistics.newBuilder()
-                    .setMinimumUtc(millis(bounds, 0))
-                    .setMaximumUtc(millis(bounds, 1))
-                    .setMinimumNanos(Nanos.fraction(bounds, 0) % TimestampColumn.NANOS_PER_MILLI + 1)
-                    .setMaximumNanos(Nanos.fraction(bounds, 1) % TimestampColumn.NANOS_PER_MILLI + 1));
+            message.setTimestampStatistics(times(bounds));
         }
+    }
+
+    /**
+     * Older readers know only the milliseconds, so a maximum with finer digits is rounded up, and is then no value of the
+     * column. The nanoseconds within the millisecond are stored plus 1.
+     */
+    private static OrcProto.TimestampStatistics.Builder times(LongVector bounds) {
+        OrcProto.TimestampStatistics.Builder times = OrcProto.TimestampStatistics.newBuilder()
+                .setMinimumUtc(millis(bounds, 0))
+                .setMinimumNanos(Nanos.fraction(bounds, 0) % TimestampColumn.NANOS_PER_MILLI + 1);
+        return Nanos.fraction(bounds, 1) % TimestampColumn.NANOS_PER_MILLI == 0
+                ? times.setMaximumUtc(millis(bounds, 1)).setMaximumNanos(1)
+                : times.setMaximumUtc(millis(bounds, 1) + 1);
     }
 
     private static long millis(LongVector timestamps, int row) {

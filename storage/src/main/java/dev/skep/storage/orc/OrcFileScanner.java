@@ -33,7 +33,7 @@ final class OrcFileScanner implements FileScanner {
         this.input = input;
         footer = OrcFooter.read(input);
         StatementContext settings = FormatSettings.of(request.layout(), request.context());
-        int[] columns = footer.schema().match(request.layout(), settings);
+        int[] columns = footer.match(request.layout(), settings);
         FieldNames.warnIfNoneMatches(
                 columns, footer.schema().columnNames(), input.file(), request, OrcSchema.POSITIONAL_SETTING);
         ranges = new OrcRanges(footer, request.layout(), columns, settings);

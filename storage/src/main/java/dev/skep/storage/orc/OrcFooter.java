@@ -8,9 +8,11 @@ import com.google.protobuf.Parser;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.Container;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileInput;
+import dev.skep.storage.FileLayout;
 import dev.skep.storage.columnar.MalformedFileException;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +21,10 @@ import org.apache.orc.OrcProto;
 /** The end of an ORC file: its footer and postscript, checked for sense. */
 final class OrcFooter {
     static final String MAGIC = "ORC";
+
+    /** The software version in Skep's own files. */
+    static final String SKEP = "Skep";
+
     private static final int FIRST_READ_BYTES = 16 * 1024;
 
     private final DataFile file;
@@ -143,6 +149,20 @@ final class OrcFooter {
 
     OrcCompression compression() {
         return compression;
+    }
+
+    /** For each of the layout's columns its number in the file, or -1. */
+    int[] match(FileLayout layout, StatementContext settings) {
+        String stamp = footer.getMetadataList().stream()
+                .filter(item -> item.getName().equals(ColumnHistory.KEY))
+                .map(item -> item.getValue().toStringUtf8())
+                .findFirst()
+                .orElse(null);
+        return schema.match(layout, new ColumnHistory.Origin(stamp, isBySkep()), settings);
+    }
+
+    boolean isBySkep() {
+        return footer.getSoftwareVersion().equals(SKEP);
     }
 
     /** Counts the faults that the format's Java writer had mended when it wrote the file. */

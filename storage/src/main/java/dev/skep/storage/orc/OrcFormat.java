@@ -33,7 +33,7 @@ public final class OrcFormat extends ColumnarFormat {
     @Override
     public BatchWriter writer(FileLayout layout, Path file, StatementContext context) {
         checkLayout(layout);
-        return new OrcWriter(file, layout.columns(), OrcOptions.of(FormatSettings.of(layout, context)));
+        return new OrcWriter(file, layout, OrcOptions.of(FormatSettings.of(layout, context)));
     }
 
     @Override
@@ -44,7 +44,7 @@ public final class OrcFormat extends ColumnarFormat {
     @Override
     protected FileSummary summarize(FileLayout layout, DataFile file, byte[] bytes, StatementContext settings) {
         OrcFooter footer = new OrcFooter(file, bytes);
-        int[] columns = footer.schema().match(layout, settings);
+        int[] columns = footer.match(layout, settings);
         OrcRanges ranges = new OrcRanges(footer, layout, columns, settings);
         return new FileSummary(
                 footer.message().getNumberOfRows(),

@@ -13,6 +13,9 @@ import org.apache.orc.OrcProto.CompressionKind;
  * @param distinctShare strings get a dictionary if at most this share of them is distinct
  */
 record OrcOptions(CompressionKind codec, int chunkBytes, long stripeBytes, int groupRows, double distinctShare) {
+    /** Hive 2.3 and 3.1 lack Zstandard. Of the codecs that all engines read, zlib is several times slower. */
+    private static final CompressionKind DEFAULT_CODEC = CompressionKind.SNAPPY;
+
     private static final int MIN_CHUNK_BYTES = 256;
     private static final int MIN_GROUP_ROWS = 1000;
 
@@ -25,7 +28,7 @@ record OrcOptions(CompressionKind codec, int chunkBytes, long stripeBytes, int g
                 CompressionKind.LZ4,
                 CompressionKind.ZSTD);
         CompressionKind hiveCodec =
-                FormatSettings.choice(settings, "hive.exec.orc.default.compress", CompressionKind.ZSTD, codecs);
+                FormatSettings.choice(settings, "hive.exec.orc.default.compress", DEFAULT_CODEC, codecs);
         long stride = settings.number("orc.row.index.stride", 10_000);
         return new OrcOptions(
                 FormatSettings.choice(settings, "orc.compress", hiveCodec, codecs),

@@ -85,8 +85,17 @@ final class OrcRanges {
                     ? exactTimes(stored, statistics.getTimestampStatistics())
                     : ValueRange.UNKNOWN;
         }
-        OrcProto.StringStatistics text = statistics.getStringStatistics();
-        return text.hasLowerBound() || text.hasUpperBound() ? null : Evolution.extremes(stored, wanted, range);
+        return statistics.hasStringStatistics() && !isExact(statistics.getStringStatistics())
+                ? null
+                : Evolution.extremes(stored, wanted, range);
+    }
+
+    /**
+     * Trino shortens string bounds without saying so. It can write under the Java writer's name, and a merge of files by that
+     * writer keeps the shortened bounds. So only Skep's own are known to be values.
+     */
+    private boolean isExact(OrcProto.StringStatistics text) {
+        return footer.isBySkep() && !text.hasLowerBound() && !text.hasUpperBound();
     }
 
     /**

@@ -13,6 +13,7 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.type.StructType;
 import dev.skep.data.type.UnionType;
 import dev.skep.data.type.VarcharType;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.columnar.FieldNames;
@@ -81,8 +82,8 @@ final class OrcSchema {
     }
 
     /** For each of the layout's columns its number in the file, or -1. */
-    int[] match(FileLayout layout, StatementContext settings) {
-        List<String> names = columnNames();
+    int[] match(FileLayout layout, ColumnHistory.Origin origin, StatementContext settings) {
+        List<String> names = ColumnHistory.of(layout).currentNames(columnNames(), origin, layout.columns());
         if (names.size() == 6
                 && names.get(1).equals("originalTransaction")
                 && names.get(5).equals("row")

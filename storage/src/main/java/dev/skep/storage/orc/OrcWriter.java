@@ -1,5 +1,6 @@
 package dev.skep.storage.orc;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import dev.skep.data.type.ArrayType;
 import dev.skep.data.type.CharType;
@@ -13,6 +14,8 @@ import dev.skep.data.type.UnionType;
 import dev.skep.data.type.VarcharType;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.StructVector;
+import dev.skep.storage.ColumnHistory;
+import dev.skep.storage.FileLayout;
 import dev.skep.storage.columnar.ColumnarWriter;
 import dev.skep.storage.columnar.Packed;
 import java.nio.file.Path;
@@ -39,12 +42,16 @@ final class OrcWriter extends ColumnarWriter {
     private final ColumnWriter root;
     private long stripeRows;
 
-    OrcWriter(Path path, List<Field> columns, OrcOptions options) {
+    OrcWriter(Path path, FileLayout layout, OrcOptions options) {
         super(path, options.groupRows(), OrcFooter.MAGIC);
         this.options = options;
         compression = new OrcCompression(options.codec(), options.chunkBytes());
-        rowType = new StructType(columns);
+        rowType = new StructType(layout.columns());
         root = addColumn(rowType);
+        ColumnHistory.of(layout)
+                .stamp()
+                .forEach((key, value) -> footer.addMetadata(
+                        OrcProto.UserMetadataItem.newBuilder().setName(key).setValue(ByteString.copyFromUtf8(value))));
     }
 
     /** Adds the type and all within it to the schema. */
@@ -180,7 +187,7 @@ final class OrcWriter extends ColumnarWriter {
                 .setNumberOfRows(footer.getNumberOfRows())
                 .setRowIndexStride(options.groupRows())
                 .setCalendar(OrcProto.CalendarKind.PROLEPTIC_GREGORIAN)
-                .setSoftwareVersion("Skep");
+                .setSoftwareVersion(OrcFooter.SKEP);
         writers.values().forEach(writer -> footer.addStatistics(writer.fileStatistics()));
         long statisticsLength = writeMessage(stripeStatistics.build());
         byte[] postScript = OrcProto.PostScript.newBuilder()

@@ -232,20 +232,26 @@ final class ChunkWriter {
                         .setStatistics(statistics()));
     }
 
-    private Statistics statistics() {
+    /** Null for a chunk with both NaN and NULL: parquet-mr 1.8 takes a count of NULLs without bounds to mean bounds of zero. */
+    private @Nullable Statistics statistics() {
         Statistics statistics = new Statistics().setNull_count(entryCount - valueCount);
         if (dictionary != null && addsToDictionary) {
             statistics.setDistinct_count(dictionary.size());
         }
         FlatVector bounds = extremes.bounds();
-        if (bounds == null
-                || physical == Type.INT96
-                || (bounds instanceof DoubleVector doubles && Double.isNaN(doubles.values()[1]))) {
+        if (bounds == null || physical == Type.INT96) {
             return statistics;
+        }
+        if (bounds instanceof DoubleVector doubles && Double.isNaN(doubles.values()[1])) {
+            return entryCount == valueCount ? statistics : null;
         }
         FlatVector stored = leaf.form().storing().apply(new Packed(bounds, 2)).vector();
         byte[] min = bound(stored, 0);
         byte[] max = bound(stored, 1);
+        if (!(stored instanceof BytesVector)) {
+            // Older readers know only this pair, which is in signed order and so does not suit bytes.
+            statistics.setMin(min).setMax(max);
+        }
         return Math.max(min.length, max.length) > MAX_BOUND_BYTES
                 ? statistics
                 : statistics

@@ -53,7 +53,7 @@ final class FieldBinder {
     }
 
     FieldReader bindColumn(SchemaNode node, WantedColumn wanted, ColumnRequest.Use use) {
-        if (node.isLeaf() && !node.isRepeated()) {
+        if (node.isLeaf() && !node.isRepeated() && !LeafType.isUntyped(node.element())) {
             LeafPages pages = pages(node, wanted, use == ColumnRequest.Use.DICTIONARY);
             if (use == ColumnRequest.Use.NULLS) {
                 pages.leaveValuesUndefined();
@@ -70,7 +70,9 @@ final class FieldBinder {
     /** Binds a field as if it were not repeated. */
     private FieldReader bindOne(SchemaNode node, WantedColumn wanted, Slots slots) {
         if (node.isLeaf()) {
-            return leaf(pages(node, wanted, false), wanted.type(), slots);
+            return LeafType.isUntyped(node.element())
+                    ? new UntypedLeafReader(unconverted(node, slots), wanted.type())
+                    : leaf(pages(node, wanted, false), wanted.type(), slots);
         }
         if (wanted.type() instanceof StructType struct && !node.isDeclaredList() && !node.isDeclaredMap()) {
             return struct(
@@ -123,6 +125,10 @@ final class FieldBinder {
     }
 
     private FieldReader levelsOf(SchemaNode leaf) {
+        return unconverted(leaf, new Slots(leaf.repetition(), leaf.definition()));
+    }
+
+    private FieldReader unconverted(SchemaNode leaf, Slots slots) {
         DataType stored = LeafType.physical(leaf.element());
         LeafPages pages = new LeafPages(
                 leaf,
@@ -130,7 +136,7 @@ final class FieldBinder {
                 stored,
                 () -> Conversion.IDENTITY,
                 new DictionaryReader(stored, true));
-        return leaf(pages, stored, new Slots(leaf.repetition(), leaf.definition()));
+        return leaf(pages, stored, slots);
     }
 
     private static FieldReader leaf(LeafPages pages, DataType type, Slots slots) {

@@ -34,6 +34,11 @@ sealed interface LeafType {
     /** A type that Hive lacks. */
     record Foreign(String name) implements LeafType {}
 
+    /** Whether the leaf has Arrow's null type, whose values are all NULL whatever type a table gives them. */
+    static boolean isUntyped(SchemaElement leaf) {
+        return leaf.isSetLogicalType() && leaf.logicalType.isSetUNKNOWN();
+    }
+
     /** The type of the vector that takes the stored values when nothing else is known of them. */
     static DataType physical(SchemaElement leaf) {
         return switch (leaf.type) {

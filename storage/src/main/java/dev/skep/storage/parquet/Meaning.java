@@ -194,8 +194,7 @@ record Meaning(DataType stored, DataType type, Supplier<Conversion> conversions,
             nanos = micros % MICROS_PER_DAY * 1000;
         }
         if (shifts) {
-            long seconds = day * SECONDS_PER_DAY + Math.floorDiv(nanos, Nanos.PER_SECOND);
-            Nanos.set(target, row, times.int96WallClock(seconds), Math.floorMod(nanos, Nanos.PER_SECOND));
+            times.setInt96(day, nanos, target, row);
         } else {
             Nanos.set(
                     target,

@@ -43,7 +43,7 @@ final class ParquetFileScanner implements FileScanner {
         FieldBinder binder = new FieldBinder(input, ranges.times(), settings, request.casts());
         batches = new LazyBatches<>(input, request, wanted -> {
             SchemaNode field = ranges.field(wanted.index());
-            return field == null
+            return field == null || ranges.hasOnlyNulls(field)
                     ? null
                     : binder.bindColumn(field, WantedColumn.of(request.layout(), wanted), wanted.use());
         });

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.Container;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileInput;
@@ -123,6 +124,15 @@ final class ParquetFooter {
 
     String writer() {
         return Objects.requireNonNullElse(metadata.created_by, "");
+    }
+
+    /** Skep 0.1.0 first went by the second name. */
+    boolean isBySkep() {
+        return writer().startsWith(ParquetWriter.NAME) || writer().startsWith("Skep version ");
+    }
+
+    ColumnHistory.Origin origin() {
+        return new ColumnHistory.Origin(property(ColumnHistory.KEY), isBySkep());
     }
 
     @Nullable

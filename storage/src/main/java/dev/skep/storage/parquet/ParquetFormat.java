@@ -32,7 +32,7 @@ public final class ParquetFormat extends ColumnarFormat {
     @Override
     public BatchWriter writer(FileLayout layout, Path file, StatementContext context) {
         checkLayout(layout);
-        return new ParquetWriter(file, layout.columns(), ParquetOptions.of(FormatSettings.of(layout, context)));
+        return new ParquetWriter(file, layout, ParquetOptions.of(FormatSettings.of(layout, context)));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.skep.storage.parquet;
 
 import dev.skep.data.StatementContext;
 import dev.skep.storage.columnar.FormatSettings;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ record ParquetOptions(
         long rowGroupBytes,
         boolean dictionaries,
         boolean prolepticDates,
+        ZoneId zone,
         @Nullable Unit timestampUnit) {
     enum Unit {
         MILLIS,
@@ -42,6 +44,7 @@ record ParquetOptions(
                 settings.number("parquet.block.size", 64 << 20),
                 settings.flag("parquet.enable.dictionary", true),
                 settings.flag("hive.parquet.date.proleptic.gregorian", true),
+                settings.zone(),
                 settings.flag("hive.parquet.write.int64.timestamp", false)
                         ? FormatSettings.choice(
                                 settings, "hive.parquet.timestamp.time.unit", Unit.MICROS, List.of(Unit.values()))

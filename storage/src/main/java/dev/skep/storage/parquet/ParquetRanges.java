@@ -7,6 +7,7 @@ import dev.skep.data.vector.BytesVector;
 import dev.skep.data.vector.DoubleVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.FileInput;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.FileSummary;
@@ -39,8 +40,9 @@ final class ParquetRanges {
         this.footer = footer;
         this.layout = layout;
         times = TimeRules.of(footer, settings);
-        places = FieldNames.match(
-                footer.root().childNames(), layout.columns(), settings.flag(FieldBinder.POSITIONAL_SETTING, false));
+        List<String> names =
+                ColumnHistory.of(layout).currentNames(footer.root().childNames(), footer.origin(), layout.columns());
+        places = FieldNames.match(names, layout.columns(), settings.flag(FieldBinder.POSITIONAL_SETTING, false));
     }
 
     TimeRules times() {
@@ -56,6 +58,16 @@ final class ParquetRanges {
     @Nullable
     SchemaNode field(int index) {
         return places[index] < 0 ? null : footer.root().children().get(places[index]);
+    }
+
+    /** Whether the footer shows a column to have no values. Writers such as pandas guess the type of such a column. */
+    boolean hasOnlyNulls(SchemaNode field) {
+        return field.isLeaf()
+                && !field.isRepeated()
+                && footer.rowGroups().stream().allMatch(group -> {
+                    ColumnMetaData chunk = ParquetFooter.chunk(group, field.firstLeaf());
+                    return chunk.statistics != null && chunk.statistics.null_count == chunk.num_values;
+                });
     }
 
     ValueRange of(int index, RowGroup group) {
@@ -135,7 +147,7 @@ final class ParquetRanges {
         if (bounds instanceof DoubleVector doubles) {
             // NaN is the greatest number, but most writers leave it out of the bounds without saying that there is one.
             boolean spoilt = Double.isNaN(doubles.values()[0]) || Double.isNaN(doubles.values()[1]);
-            if (spoilt || !footer.writer().startsWith(ParquetWriter.NAME)) {
+            if (spoilt || !footer.isBySkep()) {
                 bounds.setNull(Selection.range(spoilt ? 0 : 1, 2));
             }
         }

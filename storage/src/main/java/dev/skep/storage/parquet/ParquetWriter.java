@@ -13,14 +13,19 @@ import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.ListVector;
 import dev.skep.data.vector.StructVector;
+import dev.skep.storage.ColumnHistory;
+import dev.skep.storage.FileLayout;
 import dev.skep.storage.columnar.ColumnarWriter;
 import dev.skep.storage.columnar.LittleEndian;
 import dev.skep.storage.columnar.OutputBuffer;
 import dev.skep.storage.columnar.Packed;
+import dev.skep.storage.time.ZoneShift;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.ConvertedType;
@@ -35,7 +40,13 @@ import org.apache.parquet.format.TypeDefinedOrder;
 
 /** Writes a Parquet file with pages of the first version. A row group is kept in memory, compressed, until it is full. */
 final class ParquetWriter extends ColumnarWriter {
-    static final String NAME = "Skep version ";
+    /**
+     * Hive 2.3 and 3.1 convert INT96 timestamps from UTC only if the writer's name starts with {@code parquet-mr}. There is no
+     * {@code (build ...)} on purpose: without it parquet-mr 1.8 ignores the statistics of strings and decimals, whose bounds
+     * it cannot read and whose rows it would skip. Later releases need none.
+     */
+    static final String NAME = "parquet-mr-skep version ";
+
     /** A multiple of a batch, so that no batch of a scan has to be put together from two pages. */
     private static final int PAGE_ROWS = 4 * Batch.DEFAULT_ROWS;
     /** A row group is what one thread scans, so a file needs several however well it compresses. */
@@ -66,15 +77,19 @@ final class ParquetWriter extends ColumnarWriter {
     private final List<RowGroup> rowGroups = new ArrayList<>();
     private final PageCodec codec = new PageCodec();
     private final OutputBuffer pageBody = new OutputBuffer();
+    private final Map<String, String> stamp;
+    private final Int96Encoder times;
     private final FieldWriter root;
     private long groupRows;
     private long rawBytes;
 
-    ParquetWriter(Path path, List<Field> columns, ParquetOptions options) {
+    ParquetWriter(Path path, FileLayout layout, ParquetOptions options) {
         super(path, PAGE_ROWS, ParquetFooter.MAGIC);
         this.options = options;
-        rowType = new StructType(columns);
-        root = group(new SchemaElement("hive_schema"), columns, new Place(List.of(), 0, 0), false);
+        times = new Int96Encoder(new ZoneShift(options.zone(), false));
+        rowType = new StructType(layout.columns());
+        stamp = ColumnHistory.of(layout).stamp();
+        root = group(new SchemaElement("hive_schema"), layout.columns(), new Place(List.of(), 0, 0), false);
         startRowGroup();
     }
 
@@ -148,7 +163,7 @@ final class ParquetWriter extends ColumnarWriter {
     }
 
     private FieldWriter leaf(Field field, FieldRepetitionType kind, Place place) {
-        StoredForm form = StoredForm.of(field.name(), field.type(), options);
+        StoredForm form = StoredForm.of(field.name(), field.type(), options, times);
         schema.add(form.element().setRepetition_type(kind));
         int number = leaves.size();
         leaves.add(new ChunkWriter.Leaf(field.type(), form, place.path(), place.definition(), place.repetition()));
@@ -200,7 +215,6 @@ final class ParquetWriter extends ColumnarWriter {
 
     @Override
     protected long writeFooter() {
-        // With UTC as the writer's zone, every reader that heeds it, or knows no zones, sees the same wall-clock time.
         FileMetaData metadata = new FileMetaData(
                         1,
                         schema,
@@ -208,10 +222,7 @@ final class ParquetWriter extends ColumnarWriter {
                         rowGroups)
                 .setCreated_by(NAME + "0.1.0")
                 .setColumn_orders(Collections.nCopies(leaves.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())))
-                .setKey_value_metadata(List.of(
-                        new KeyValue(TimeRules.WRITER_ZONE).setValue("UTC"),
-                        new KeyValue(TimeRules.WRITER_LEGACY_ZONES).setValue("false"),
-                        new KeyValue(TimeRules.WRITER_PROLEPTIC).setValue(String.valueOf(options.prolepticDates()))));
+                .setKey_value_metadata(properties());
         OutputBuffer footer = new OutputBuffer();
         Thrift.write(metadata, footer);
         int length = footer.extend(Integer.BYTES);
@@ -219,5 +230,14 @@ final class ParquetWriter extends ColumnarWriter {
         append(footer.toByteArray());
         append(ParquetFooter.MAGIC.getBytes(UTF_8));
         return rawBytes;
+    }
+
+    private List<KeyValue> properties() {
+        Map<String, String> properties = new TreeMap<>(TimeRules.properties(options));
+        properties.putAll(times.skipped().properties());
+        properties.putAll(stamp);
+        return properties.entrySet().stream()
+                .map(entry -> new KeyValue(entry.getKey()).setValue(entry.getValue()))
+                .toList();
     }
 }

@@ -9,7 +9,6 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.BytesVector;
 import dev.skep.data.vector.LongVector;
 import dev.skep.data.vector.Nanos;
-import dev.skep.storage.columnar.LittleEndian;
 import dev.skep.storage.columnar.Packed;
 import dev.skep.storage.time.HybridCalendar;
 import java.math.BigInteger;
@@ -34,9 +33,8 @@ import org.apache.parquet.format.Type;
  * @param storing turns values that are not NULL into the physical type, and keeps their order unless that is INT96
  */
 record StoredForm(SchemaElement element, UnaryOperator<Packed> storing) {
-    private static final long SECONDS_PER_DAY = 86_400;
 
-    static StoredForm of(String name, DataType type, ParquetOptions options) {
+    static StoredForm of(String name, DataType type, ParquetOptions options, Int96Encoder times) {
         SchemaElement leaf = new SchemaElement(name);
         return switch (type) {
             case PrimitiveType.BOOLEAN -> plain(leaf.setType(Type.BOOLEAN));
@@ -67,7 +65,7 @@ record StoredForm(SchemaElement element, UnaryOperator<Packed> storing) {
             case DecimalType decimal -> decimals(leaf, decimal);
             default ->
                 options.timestampUnit() == null
-                        ? new StoredForm(leaf.setType(Type.INT96), StoredForm::int96)
+                        ? new StoredForm(leaf.setType(Type.INT96), values -> int96(values, type, times))
                         : timestamps(leaf, type, options.timestampUnit());
         };
     }
@@ -114,21 +112,9 @@ record StoredForm(SchemaElement element, UnaryOperator<Packed> storing) {
         return bytes;
     }
 
-    /** Hive counts these days in the hybrid calendar. The ten that it lacks are stored as excess hours of the day before. */
-    private static Packed int96(Packed values) {
-        LongVector timestamps = (LongVector) values.vector();
+    private static Packed int96(Packed values, DataType type, Int96Encoder times) {
         BytesVector bytes = slices(values.count(), ValueDecoders.INT96_BYTES, ValueDecoders.INT96_BYTES);
-        for (int row = 0; row < values.count(); row++) {
-            long day = Math.floorDiv(Nanos.seconds(timestamps, row), SECONDS_PER_DAY);
-            long hybrid = HybridCalendar.toHybrid(day);
-            if (day < HybridCalendar.FIRST_GREGORIAN_DAY && hybrid >= HybridCalendar.FIRST_GREGORIAN_DAY) {
-                hybrid = HybridCalendar.FIRST_GREGORIAN_DAY - 1;
-                day = HybridCalendar.toProleptic(hybrid);
-            }
-            Bytes.putWord(bytes.data(), bytes.starts()[row], timestamps.values()[row] - day * Nanos.PER_DAY);
-            LittleEndian.putInt(
-                    bytes.data(), bytes.starts()[row] + Long.BYTES, (int) (hybrid + TimeRules.JULIAN_EPOCH_DAY));
-        }
+        times.encode((LongVector) values.vector(), values.count(), type == PrimitiveType.TIMESTAMP_LOCAL_TZ, bytes);
         return new Packed(bytes, values.count());
     }
 

@@ -1,11 +1,17 @@
 package dev.skep.storage.parquet;
 
 import dev.skep.data.StatementContext;
+import dev.skep.data.vector.LongVector;
+import dev.skep.data.vector.Nanos;
 import dev.skep.storage.time.HybridCalendar;
 import dev.skep.storage.time.ZoneShift;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The calendar and zone in which a file's writer meant its dates and timestamps. What the file says of them goes before
@@ -13,18 +19,30 @@ import java.util.Objects;
  *
  * @param int96 from the stored time to the writer's wall clock
  * @param instants from UTC to the session's wall clock
+ * @param skipped null if the file has no skipped times
  */
-record TimeRules(boolean hybridDates, boolean hybridInt96, boolean hybridInt64, ZoneShift int96, ZoneShift instants) {
-    static final String WRITER_ZONE = "writer.time.zone";
-    static final String WRITER_PROLEPTIC = "writer.date.proleptic";
-    static final String WRITER_LEGACY_ZONES = "writer.zone.conversion.legacy";
+record TimeRules(
+        boolean hybridDates,
+        boolean hybridInt96,
+        boolean hybridInt64,
+        ZoneShift int96,
+        ZoneShift instants,
+        @Nullable SkippedTimes skipped) {
+    private static final String WRITER_ZONE = "writer.time.zone";
+    private static final String WRITER_PROLEPTIC = "writer.date.proleptic";
+    private static final String WRITER_LEGACY_ZONES = "writer.zone.conversion.legacy";
+    private static final String SPARK_VERSION = "org.apache.spark.version";
+    private static final String SPARK_HYBRID_INT96 = "org.apache.spark.legacyINT96";
+    private static final String SPARK_CALENDAR_ZONE = "org.apache.spark.timeZone";
+
+    private static final long SECONDS_PER_DAY = 86_400;
     /** The Julian day of 1 January 1970. */
     static final long JULIAN_EPOCH_DAY = 2_440_588;
 
     static TimeRules of(ParquetFooter footer, StatementContext settings) {
         // Only programs on the JVM ever used the hybrid calendar. Spark gave it up in 3.0, for INT96 in 3.1.
         boolean java = footer.writer().startsWith("parquet-mr");
-        String spark = Objects.requireNonNullElse(footer.property("org.apache.spark.version"), "");
+        String spark = Objects.requireNonNullElse(footer.property(SPARK_VERSION), "");
         boolean oldSpark = spark.startsWith("2.") || footer.property("org.apache.spark.legacyDateTime") != null;
         String proleptic = footer.property(WRITER_PROLEPTIC);
         boolean hybridDates = proleptic != null
@@ -33,9 +51,7 @@ record TimeRules(boolean hybridDates, boolean hybridInt96, boolean hybridInt64, 
         String zone = footer.property(WRITER_ZONE);
         boolean hybridInt96 = spark.isEmpty()
                 ? java || zone != null
-                : spark.startsWith("2.")
-                        || spark.startsWith("3.0.")
-                        || footer.property("org.apache.spark.legacyINT96") != null;
+                : spark.startsWith("2.") || spark.startsWith("3.0.") || footer.property(SPARK_HYBRID_INT96) != null;
         String legacy = footer.property(WRITER_LEGACY_ZONES);
         boolean legacyZones = legacy != null
                 ? Boolean.parseBoolean(legacy)
@@ -45,21 +61,49 @@ record TimeRules(boolean hybridDates, boolean hybridInt96, boolean hybridInt64, 
         boolean unconverted = !java && settings.flag("hive.parquet.timestamp.skip.conversion", true);
         ZoneId writerZone =
                 zone != null ? ZoneId.of(zone, ZoneId.SHORT_IDS) : unconverted ? ZoneOffset.UTC : settings.zone();
+        ZoneShift int96 = new ZoneShift(writerZone, legacyZones);
+        String skipped = footer.property(SkippedTimes.KEY);
         return new TimeRules(
                 hybridDates,
                 hybridInt96,
                 oldSpark,
-                new ZoneShift(writerZone, legacyZones),
-                new ZoneShift(settings.zone(), oldSpark));
+                int96,
+                new ZoneShift(settings.zone(), oldSpark),
+                skipped == null ? null : SkippedTimes.parse(int96, skipped));
     }
 
-    /** The old zone rules work on the instant, and the new ones on the date as it is spelt. */
-    long int96WallClock(long seconds) {
-        if (!hybridInt96) {
-            return int96.toWallClock(seconds);
+    /** What the footer of a new file says of its zone and calendars, in Hive's terms and in Spark's. */
+    static Map<String, String> properties(ParquetOptions options) {
+        Map<String, String> properties = new HashMap<>();
+        properties.put(WRITER_ZONE, ZoneShift.nameOf(options.zone()));
+        properties.put(WRITER_LEGACY_ZONES, "false");
+        properties.put(WRITER_PROLEPTIC, String.valueOf(options.prolepticDates()));
+        if (options.prolepticDates()) {
+            // Spark 3 fails on a date before 1582 or a time before 1900, unless the file names a release whose rules it
+            // follows.
+            properties.put(SPARK_VERSION, "3.1.0");
+            properties.put(SPARK_HYBRID_INT96, "");
+            properties.put(SPARK_CALENDAR_ZONE, "UTC");
         }
-        return int96.isLegacy()
-                ? HybridCalendar.secondsToProleptic(int96.toWallClock(seconds))
-                : int96.toWallClock(HybridCalendar.secondsToProleptic(seconds));
+        return properties;
+    }
+
+    /** Sets the wall-clock time of an INT96, given its day since 1970 and its nanoseconds. */
+    void setInt96(long day, long nanos, LongVector target, int row) {
+        long secondOfDay = Math.floorDiv(nanos, Nanos.PER_SECOND);
+        long fraction = Math.floorMod(nanos, Nanos.PER_SECOND);
+        // The old zone rules work on the instant, and the new ones on the date as it is spelt.
+        if (hybridInt96 && int96.isLegacy()) {
+            long wallClock = int96.toWallClock(day * SECONDS_PER_DAY + secondOfDay);
+            Nanos.set(target, row, HybridCalendar.secondsToProleptic(wallClock), fraction);
+            return;
+        }
+        long instant = (hybridInt96 ? HybridCalendar.toProleptic(day) : day) * SECONDS_PER_DAY + secondOfDay;
+        if (skipped != null && skipped.isShared(instant)) {
+            Instant wallClock = skipped.restore(instant, fraction);
+            Nanos.set(target, row, wallClock.getEpochSecond(), wallClock.getNano());
+        } else {
+            Nanos.set(target, row, int96.toWallClock(instant), fraction);
+        }
     }
 }

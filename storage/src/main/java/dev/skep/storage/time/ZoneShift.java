@@ -2,16 +2,19 @@ package dev.skep.storage.time;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the instants that a writer stored back into the times that its wall clock showed. */
+/** Converts between the instants that a file stores and the times that its writer's wall clock showed. */
 public final class ZoneShift {
     /** From 1901 to 2036 Java's two sets of zone rules agree, and the older one answers without allocating. */
     private static final long AGREED_FROM = -2_177_452_800L;
 
     private static final long AGREED_UNTIL = 2_114_380_800L;
+
+    private static final long SECONDS_PER_DAY = 86_400;
 
     private final ZoneRules rules;
     private final @Nullable TimeZone changing;
@@ -24,6 +27,11 @@ public final class ZoneShift {
         rules = zone.getRules();
         changing = rules.isFixedOffset() ? null : TimeZone.getTimeZone(zone);
         fixedOffset = rules.getOffset(Instant.EPOCH).getTotalSeconds();
+    }
+
+    /** What a file calls its writer's zone. */
+    public static String nameOf(ZoneId zone) {
+        return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
     }
 
     public boolean isLegacy() {
@@ -43,5 +51,26 @@ public final class ZoneShift {
             return instant + changing.getOffset(instant * 1000) / 1000;
         }
         return instant + rules.getOffset(Instant.ofEpochSecond(instant)).getTotalSeconds();
+    }
+
+    /** A time that the clocks show twice or skip takes the offset from before the change, as in Hive and Spark. */
+    public long toInstant(long wallClock) {
+        long early = wallClock - offsetAt(wallClock - SECONDS_PER_DAY);
+        long offset = offsetAt(early);
+        if (early + offset == wallClock) {
+            return early;
+        }
+        long late = wallClock - offset;
+        return toWallClock(late) == wallClock ? late : early;
+    }
+
+    /** The skipped time to which {@link #toInstant} gives this instant or, if there is none, the wall-clock time. */
+    public long toSkippedTime(long instant) {
+        long earlier = instant + offsetAt(instant - SECONDS_PER_DAY);
+        return toInstant(earlier) == instant ? earlier : toWallClock(instant);
+    }
+
+    private long offsetAt(long instant) {
+        return toWallClock(instant) - instant;
     }
 }

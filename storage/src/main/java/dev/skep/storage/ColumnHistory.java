@@ -1,0 +1,201 @@
+package dev.skep.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
+import dev.skep.data.type.Field;
+import dev.skep.storage.columnar.FieldNames;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that a table's columns have had, by which a renamed column finds its values in older files.
+ *
+ * <p>A table property holds one entry for each change but the adding of columns at the end: the columns before the change,
+ * with {@code old=new} for a renamed one. So {@code id,a=b;id,b,c} says that {@code a} became {@code b}, that {@code c} was
+ * added, and that some column was then moved or dropped.
+ *
+ * <p>A file has to be placed in this history before its names mean anything. Skep stamps its files with the history so far.
+ * A file without a known stamp belongs to the version of the columns that is most like its own.
+ */
+public final class ColumnHistory {
+    /** The key of the table property, and of the stamp in a file's metadata. */
+    public static final String KEY = "skep.column.history";
+
+    /** Stands for a file's column whose name another column has taken. No column can have it. */
+    private static final String DISPLACED = "";
+
+    private final List<Change> changes;
+
+    /** The names before a change, and in the same order what each became. A dropped column keeps its name. */
+    private record Change(List<String> before, List<String> after) {
+        static Change parse(String text) {
+            Change change = new Change(new ArrayList<>(), new ArrayList<>());
+            for (String column : text.split(",")) {
+                int equals = column.indexOf('=');
+                change.before.add(URLDecoder.decode(equals < 0 ? column : column.substring(0, equals), UTF_8));
+                change.after.add(URLDecoder.decode(column.substring(equals + 1), UTF_8));
+            }
+            return change;
+        }
+
+        String text() {
+            List<String> columns = new ArrayList<>();
+            for (int i = 0; i < before.size(); i++) {
+                String name = URLEncoder.encode(before.get(i), UTF_8);
+                columns.add(
+                        before.get(i).equals(after.get(i))
+                                ? name
+                                : name + "=" + URLEncoder.encode(after.get(i), UTF_8));
+            }
+            return String.join(",", columns);
+        }
+
+        void rename(List<String> names) {
+            for (int i = 0; i < before.size(); i++) {
+                String from = before.get(i);
+                String to = after.get(i);
+                if (!from.equals(to)) {
+                    names.replaceAll(
+                            name -> name.equalsIgnoreCase(from) ? to : name.equalsIgnoreCase(to) ? DISPLACED : name);
+                }
+            }
+        }
+    }
+
+    /**
+     * What a file says of its age.
+     *
+     * @param stamp from its metadata, or null if it has none
+     * @param bySkep whether Skep wrote it, and so would have stamped it had there been a history
+     */
+    public record Origin(@Nullable String stamp, boolean bySkep) {
+        public static final Origin UNKNOWN = new Origin(null, false);
+    }
+
+    private ColumnHistory(List<Change> changes) {
+        this.changes = changes;
+    }
+
+    /** A user error if the property cannot be read. */
+    public static ColumnHistory of(Map<String, String> tableProperties) {
+        String text = tableProperties.getOrDefault(KEY, "");
+        List<Change> changes = new ArrayList<>();
+        try {
+            for (String entry : text.isEmpty() ? new String[0] : text.split(";")) {
+                changes.add(Change.parse(entry));
+            }
+        } catch (IllegalArgumentException e) {
+            throw new SkepException(ErrorCode.INVALID_VALUE, "The table property " + KEY + " is damaged", e)
+                    .withHint("Set it to its earlier value. If you unset it, renamed columns are NULL in older files.");
+        }
+        return new ColumnHistory(changes);
+    }
+
+    public static ColumnHistory of(FileLayout layout) {
+        return of(layout.format().properties());
+    }
+
+    /** The table's properties after a change to these columns, where {@code rename} tells what became of each name. */
+    public static Map<String, String> record(
+            Map<String, String> tableProperties, List<String> before, UnaryOperator<String> rename) {
+        Map<String, String> properties = new HashMap<>(tableProperties);
+        Change change = new Change(before, before.stream().map(rename).toList());
+        properties.merge(KEY, change.text(), (earlier, added) -> earlier.isEmpty() ? added : earlier + ";" + added);
+        return properties;
+    }
+
+    /** What a new file's metadata gets: its stamp, or nothing while there is no history. */
+    public Map<String, String> stamp() {
+        return changes.isEmpty() ? Map.of() : Map.of(KEY, stamp(changes.size()));
+    }
+
+    /** Holds a digest, so that a file from another table is not misplaced. */
+    private String stamp(int version) {
+        String text = changes.subList(0, version).stream().map(Change::text).collect(Collectors.joining(";"));
+        return version + ":" + UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+    }
+
+    public boolean isEmpty() {
+        return changes.isEmpty();
+    }
+
+    /** The columns before the first change, or none if there was no change. */
+    public List<String> oldestNames() {
+        return changes.isEmpty() ? List.of() : changes.getFirst().before;
+    }
+
+    /** Whether a column had this name at some recorded change. */
+    public boolean mentions(String name) {
+        return changes.stream().anyMatch(change -> change.before.contains(name));
+    }
+
+    /** What the columns of a file are called now that the table has the columns {@code current}. */
+    public List<String> currentNames(List<String> stored, Origin origin, List<Field> current) {
+        if (changes.isEmpty()) {
+            return stored;
+        }
+        List<String> names = new ArrayList<>(stored);
+        changes.subList(versionOf(stored, origin, current), changes.size()).forEach(change -> change.rename(names));
+        return names;
+    }
+
+    /** The reverse of {@link #currentNames}: the table's columns under the names to look for in a file. */
+    public List<Field> asStored(List<String> stored, Origin origin, List<Field> current) {
+        List<String> names = currentNames(stored, origin, current);
+        List<Field> columns = new ArrayList<>();
+        for (Field column : current) {
+            int place = FieldNames.find(names, column.name());
+            boolean isTaken = FieldNames.find(stored, column.name()) >= 0;
+            columns.add(new Field(place >= 0 ? stored.get(place) : isTaken ? DISPLACED : column.name(), column.type()));
+        }
+        return columns;
+    }
+
+    /** How many of the changes were made before the file was written. */
+    private int versionOf(List<String> stored, Origin origin, List<Field> current) {
+        String stamp = origin.stamp();
+        for (int version = changes.size(); stamp != null && version > 0; version--) {
+            if (stamp.startsWith(version + ":") && stamp.equals(stamp(version))) {
+                return version;
+            }
+        }
+        List<String> names =
+                stored.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        List<List<String>> versions = new ArrayList<>();
+        changes.forEach(change -> versions.add(change.before));
+        versions.add(current.stream().map(Field::name).toList());
+        if (!origin.bySkep() && versions.contains(names)) {
+            return versions.indexOf(names);
+        }
+        // Of equally good ones, this keeps the oldest.
+        Comparator<List<String>> likeness = Comparator.<List<String>>comparingLong(version -> shared(names, version))
+                .thenComparing(version -> haveSameOrder(names, version));
+        return versions.indexOf(versions.stream()
+                .reduce((best, next) -> likeness.compare(next, best) > 0 ? next : best)
+                .orElseThrow());
+    }
+
+    private static long shared(List<String> names, List<String> version) {
+        return names.stream().filter(Set.copyOf(version)::contains).count();
+    }
+
+    private static boolean haveSameOrder(List<String> names, List<String> version) {
+        return names.stream()
+                .filter(Set.copyOf(version)::contains)
+                .toList()
+                .equals(version.stream().filter(Set.copyOf(names)::contains).toList());
+    }
+}
