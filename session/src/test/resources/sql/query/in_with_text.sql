@@ -54,9 +54,11 @@ SELECT id FROM seats WHERE id NOT IN (SELECT code FROM taken WHERE hall = id);
 --> 2
 --> NULL
 SELECT id FROM seats WHERE id NOT IN (SELECT max(code) FROM taken WHERE hall = id);
+-- differs: Hive fails while it runs this
 --> 1
 --> 2
 SELECT id FROM seats WHERE (id, 1) NOT IN (SELECT code, hall FROM taken WHERE hall < 3);
+-- differs: Hive takes only one column here
 --> 2
 SELECT 5 IN (SELECT code FROM taken WHERE hall < 3), 'n/a' IN (SELECT seat FROM taken WHERE hall < 3), 'n/a' IN (SELECT seat FROM taken);
 --> false|false|NULL

@@ -28,7 +28,6 @@ SELECT x, y, z FROM a LEFT JOIN b ON a.k = b.k LEFT JOIN c USING (k);
 --> a1|NULL|NULL
 --> a2|b2|c2
 SELECT * FROM a JOIN b ON a.k = b.k RIGHT JOIN c USING (k, j) WHERE c.k = 1;
--- differs: Hive takes the merged columns from the left
 --> 1|10|NULL|NULL|c1
 SELECT x, y, z, a.j, b.j FROM a JOIN b USING (k) FULL JOIN c USING (j) WHERE c.k > 2;
 --> a2|b2|c3|20|30

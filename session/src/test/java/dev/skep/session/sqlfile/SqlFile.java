@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A test file: statements, and what each must give. The format is described in docs/testing.md.
@@ -20,11 +22,13 @@ import java.util.regex.Pattern;
  * @param name its path under the {@code sql} folder, without the extension
  * @param modes the only modes that it runs in; empty for all
  * @param formats the storage formats that it also runs with
+ * @param differences the reasons, if any, for which the whole file differs from Hive on purpose
  */
-record SqlFile(String name, Set<String> modes, List<String> formats, List<Step> steps) {
+record SqlFile(String name, Set<String> modes, List<String> formats, List<String> differences, List<Step> steps) {
+    private static final int MAX_SHOWN_ROWS = 40;
     private static final List<String> ALL_FORMATS = List.of("orc", "parquet", "sequencefile", "rcfile");
     private static final Pattern DIRECTIVE =
-            Pattern.compile("-- (?:(ordered)|(error|warning|contains|lacks|file|append|modes|formats):(.*))");
+            Pattern.compile("-- (?:(ordered)|(error|warning|contains|lacks|file|append|modes|formats|differs):(.*))");
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-3][0-7]{2}|[trn\\\\])");
 
     sealed interface Step {}
@@ -52,15 +56,49 @@ record SqlFile(String name, Set<String> modes, List<String> formats, List<Step> 
         final List<String> errors = new ArrayList<>();
         final List<String> warnings = new ArrayList<>();
         boolean ordered;
+        boolean differsFromHive;
 
         Check(int line, String sql) {
             this.line = line;
             this.sql = sql;
         }
+
+        /** Spaces at the end of a row do not count, since editors remove them. */
+        List<String> comparable(List<String> lines) {
+            Stream<String> stripped = lines.stream().map(String::stripTrailing);
+            return (ordered ? stripped : stripped.sorted()).toList();
+        }
+    }
+
+    /** The files under the folder in whose names the pattern occurs, in order. */
+    static List<SqlFile> readAll(Path root, Pattern wanted) throws IOException {
+        List<SqlFile> files = new ArrayList<>();
+        try (Stream<Path> paths = Files.walk(root)) {
+            for (Path path : paths.filter(each -> each.toString().endsWith(".sql"))
+                    .sorted()
+                    .toList()) {
+                String name = root.relativize(path).toString().replaceFirst("\\.sql$", "");
+                if (wanted.matcher(name).find()) {
+                    files.add(parse(name, Files.readAllLines(path)));
+                }
+            }
+        }
+        return files;
+    }
+
+    /** The first rows, as a file would list them. */
+    static String show(List<String> rows) {
+        return rows.isEmpty()
+                ? " no rows"
+                : rows.stream().limit(MAX_SHOWN_ROWS).map(row -> "\n--> " + row).collect(Collectors.joining());
+    }
+
+    boolean differsFromHive() {
+        return !differences.isEmpty();
     }
 
     static SqlFile parse(String name, List<String> lines) {
-        SqlFile file = new SqlFile(name, new HashSet<>(), new ArrayList<>(), new ArrayList<>());
+        SqlFile file = new SqlFile(name, new HashSet<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         StringBuilder sql = new StringBuilder();
         int firstLine = 0;
         for (int number = 1; number <= lines.size(); number++) {
@@ -105,6 +143,13 @@ record SqlFile(String name, Set<String> modes, List<String> formats, List<Step> 
             case "contains" -> last(Check.class, number).contains.add(text);
             case "lacks" -> last(Check.class, number).lacks.add(text);
             case "file", "append" -> steps.add(new WriteFile(text, word.equals("append"), new ByteArrayOutputStream()));
+            case "differs" -> {
+                if (steps.isEmpty()) {
+                    differences.add(text);
+                } else {
+                    last(Check.class, number).differsFromHive = true;
+                }
+            }
             case "modes" -> modes.addAll(words(text));
             default -> formats.addAll(text.equals("all") ? ALL_FORMATS : words(text));
         }

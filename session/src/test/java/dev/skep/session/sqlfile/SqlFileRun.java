@@ -18,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One run of one file in one mode, in a home and a scratch folder of its own. */
 final class SqlFileRun {
@@ -89,17 +88,11 @@ final class SqlFileRun {
         if (check.rows.isEmpty() && !(check.contains.isEmpty() && check.lacks.isEmpty())) {
             return;
         }
-        List<String> expected = comparable(check.rows, check.ordered);
-        List<String> actual = comparable(rows, check.ordered);
+        List<String> expected = check.comparable(check.rows);
+        List<String> actual = check.comparable(rows);
         if (!expected.equals(actual)) {
-            report(check, "expected:" + show(expected) + "\ngot:" + show(actual));
+            report(check, "expected:" + SqlFile.show(expected) + "\ngot:" + SqlFile.show(actual));
         }
-    }
-
-    /** Spaces at the end of a row do not count, since editors remove them. */
-    private static List<String> comparable(List<String> rows, boolean ordered) {
-        Stream<String> stripped = rows.stream().map(String::stripTrailing);
-        return (ordered ? stripped : stripped.sorted()).toList();
     }
 
     private void requireAll(SqlFile.Check check, String what, List<String> wanted, String text) {
@@ -120,12 +113,6 @@ final class SqlFileRun {
             lines.addAll(List.of(text.split("\n", -1)));
         }
         return lines;
-    }
-
-    private static String show(List<String> rows) {
-        return rows.isEmpty()
-                ? " no rows"
-                : rows.stream().limit(40).map(row -> "\n--> " + row).collect(Collectors.joining());
     }
 
     private void report(SqlFile.Check check, String problem) {

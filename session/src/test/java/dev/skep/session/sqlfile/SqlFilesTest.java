@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,22 +19,12 @@ class SqlFilesTest {
 
     @TestFactory
     List<DynamicTest> files(@TempDir Path temporary) throws IOException {
-        Predicate<String> wantedFile =
-                Pattern.compile(System.getProperty("sql.files", "")).asPredicate();
         Predicate<String> wantedMode = Pattern.compile(
                         System.getProperty("sql.modes", ".*").replace(',', '|'))
                 .asMatchPredicate();
         List<DynamicTest> tests = new ArrayList<>();
-        try (Stream<Path> paths = Files.walk(ROOT)) {
-            for (Path path : paths.filter(each -> each.toString().endsWith(".sql"))
-                    .sorted()
-                    .toList()) {
-                String name = ROOT.relativize(path).toString().replaceFirst("\\.sql$", "");
-                if (wantedFile.test(name)) {
-                    tests.add(DynamicTest.dynamicTest(
-                            name, () -> run(SqlFile.parse(name, Files.readAllLines(path)), wantedMode, temporary)));
-                }
-            }
+        for (SqlFile file : SqlFile.readAll(ROOT, Pattern.compile(System.getProperty("sql.files", "")))) {
+            tests.add(DynamicTest.dynamicTest(file.name(), () -> run(file, wantedMode, temporary)));
         }
         assertThat(tests).as("the files that sql.files chooses").isNotEmpty();
         return tests;

@@ -15,7 +15,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,7 @@ class SqlFuzzTest {
 
     @Test
     void givesRowsOrAUserError(@TempDir Path temporary) throws IOException {
-        List<SqlFile> files = files();
+        List<SqlFile> files = SqlFile.readAll(ROOT, Pattern.compile(""));
         List<String> statements = files.stream()
                 .flatMap(file -> file.steps().stream())
                 .flatMap(step -> step instanceof SqlFile.Check check ? Stream.of(check.sql) : Stream.empty())
@@ -89,18 +88,6 @@ class SqlFuzzTest {
                         .collect(Collectors.joining("\n")))
                 .isZero();
         assertThat(succeeded).as("mutants that ran to their end").isGreaterThan((int) (runs / 20));
-    }
-
-    private static List<SqlFile> files() throws IOException {
-        List<SqlFile> files = new ArrayList<>();
-        try (Stream<Path> paths = Files.walk(ROOT)) {
-            for (Path path : paths.filter(each -> each.toString().endsWith(".sql"))
-                    .sorted()
-                    .toList()) {
-                files.add(SqlFile.parse(ROOT.relativize(path).toString(), Files.readAllLines(path)));
-            }
-        }
-        return files;
     }
 
     /** The original goes first, so that a mutant seldom takes away what later statements need. */
