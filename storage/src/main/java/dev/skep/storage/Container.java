@@ -3,6 +3,7 @@ package dev.skep.storage;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.Spelling;
+import dev.skep.storage.text.LineKeys;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ public enum Container {
                     "org.apache.hadoop.mapred.TextInputFormat",
                     "org.apache.hadoop.mapred.lib.CombineTextInputFormat",
                     "org.apache.hadoop.mapred.lib.NLineInputFormat",
+                    LineKeys.INPUT_FORMAT,
                     "org.apache.hadoop.mapreduce.lib.input.TextInputFormat",
                     "com.hadoop.mapred.DeprecatedLzoTextInputFormat",
                     "com.hadoop.mapreduce.LzoTextInputFormat",

@@ -40,6 +40,11 @@ public enum SerDe {
         return classNames.getFirst();
     }
 
+    /** Whether a {@link #JSON} table names OpenX's SerDe, whose rules differ from Hive's. */
+    public static boolean isOpenX(StorageFormat format) {
+        return format.serde().strip().startsWith("org.openx.");
+    }
+
     /** A user error for a class that Skep does not know. */
     public static SerDe named(String className) {
         List<String> known = new ArrayList<>();

@@ -85,7 +85,8 @@ public final class Formats {
         String lines = clause.lines();
         if (lines != null && !lines.equals("\n") && !lines.equals("10")) {
             throw new SkepException(ErrorCode.NOT_SUPPORTED, "LINES TERMINATED BY can only be '\\n'")
-                    .withHint("Lines that end in CRLF or CR are read without it.");
+                    .withHint(
+                            "Lines that end in CRLF or CR are read without it. For another end, set the table property textinputformat.record.delimiter.");
         }
         return clause.properties();
     }
@@ -95,7 +96,7 @@ public final class Formats {
         return new StorageFormat(className, format.inputFormat(), format.outputFormat(), format.properties());
     }
 
-    static StorageFormat withProperties(StorageFormat format, Map<String, String> more) {
+    public static StorageFormat withProperties(StorageFormat format, Map<String, String> more) {
         Map<String, String> properties = new HashMap<>(format.properties());
         properties.putAll(more);
         return new StorageFormat(format.serde(), format.inputFormat(), format.outputFormat(), properties);

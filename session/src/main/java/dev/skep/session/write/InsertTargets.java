@@ -17,6 +17,7 @@ import dev.skep.storage.FileFormats;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.Locations;
 import dev.skep.storage.StorageFormat;
+import dev.skep.storage.text.TextFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,9 +88,14 @@ final class InsertTargets implements WriteTargets {
         Map<List<String>, Table> older =
                 keepsOlderFormats && !destination.overwrite() ? olderFormats(table, staticValues) : Map.of();
         Map<List<String>, FileLayout> layouts = new HashMap<>();
-        older.forEach((values, each) -> layouts.put(values, each.layout()));
+        Map<StorageFormat, FileLayout> byFormat = new HashMap<>();
+        older.forEach((values, each) -> layouts.put(
+                values, byFormat.computeIfAbsent(each.storage().format(), _ -> WrittenLayouts.of(context, each))));
         WriteTarget target = write.target(
-                table.qualifiedName(), StagedWrite.stagingLocation(table, existing), written.layout(), layouts);
+                table.qualifiedName(),
+                StagedWrite.stagingLocation(table, existing),
+                WrittenLayouts.of(context, written),
+                layouts);
         tables.add(new TableTarget(
                 target, written, staticValues, destination.overwrite(), destination.ifNotExists(), older));
         return target;
@@ -148,7 +154,8 @@ final class InsertTargets implements WriteTargets {
                     .at(destination.position())
                     .withHint("Was a variable not set?");
         }
-        StorageFormat format = FileFormats.storedAs("textfile");
+        StorageFormat format =
+                Formats.withProperties(FileFormats.storedAs("textfile"), Map.of(TextFormat.EXPORT, "true"));
         if (destination.storedAs() != null) {
             format = Formats.storedAs(context.statement(), format, destination.storedAs());
         }

@@ -56,7 +56,7 @@ final class StagedWrite implements AutoCloseable {
     }
 
     WriteTarget target(Table table) {
-        return target(table.qualifiedName(), table.location(), table.layout(), Map.of());
+        return target(table.qualifiedName(), table.location(), WrittenLayouts.of(context, table), Map.of());
     }
 
     /** Where to stage files for a partition that may exist: beside the table, unless the partition lies elsewhere. */

@@ -1,5 +1,6 @@
 package dev.skep.storage.cells;
 
+import dev.skep.data.text.TextBuffer;
 import dev.skep.data.type.DataType;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
@@ -55,6 +56,24 @@ public interface CellDecoder {
                 }
             }
             return decode(cells, selection);
+        };
+    }
+
+    /** This decoder, for cells whose bytes it must not change. */
+    default CellDecoder onCopies() {
+        TextBuffer copies = new TextBuffer();
+        Cells moved = new Cells();
+        return (cells, selection) -> {
+            copies.clear();
+            moved.reset(copies.data(), selection.end());
+            for (int i = 0; i < selection.count(); i++) {
+                int row = selection.rows()[i];
+                moved.set(row, copies.length(), cells.lengths()[row]);
+                if (cells.lengths()[row] != Cells.ABSENT) {
+                    copies.append(cells.data(), cells.starts()[row], cells.lengths()[row]);
+                }
+            }
+            return decode(moved.reset(copies.data(), selection.end()), selection);
         };
     }
 }

@@ -13,7 +13,7 @@ public interface CellPrinter {
     void print(FlatVector vector, int row, TextBuffer out);
 
     /** A printer of lists: their elements with a separator between them. */
-    static CellPrinter ofElements(CellPrinter element, byte separator) {
+    static CellPrinter ofElements(CellPrinter element, byte[] separator) {
         return (vector, row, out) -> {
             ListVector list = (ListVector) vector;
             for (int i = 0; i < list.lengths()[row]; i++) {

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The cells of a batch of records in one buffer, filled a record at a time. Only the requested columns are kept. */
 public final class CellTable {
+    /** Keeps the batches of very wide tables small. */
+    private static final int MAX_CELLS = 1 << 18;
+
     private final Cells[] byPlace;
     private final @Nullable Cells[] byColumn;
     private int rowCount;
@@ -21,6 +24,12 @@ public final class CellTable {
                 byColumn[column] = byPlace[place];
             }
         }
+    }
+
+    /** The most rows that a batch for this request should have. */
+    public static int maxRows(ScanRequest request) {
+        return Math.min(
+                request.batchRows(), Math.ceilDiv(MAX_CELLS, request.columns().size() + 1));
     }
 
     /** Starts a batch of at most this many rows, all of whose cells are absent so far. */

@@ -3,6 +3,7 @@ package dev.skep.storage.cells;
 import dev.skep.data.text.TextBuffer;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.storage.ScanRequest;
+import java.util.List;
 
 /** What a SerDe knows: how a row is laid out in one record of bytes, whatever kind of file holds the records. */
 public interface RowSyntax {
@@ -26,5 +27,10 @@ public interface RowSyntax {
     interface Printer {
         /** Appends the row's record, with nothing after it. A row that could not be read back is a user error. */
         void print(FlatVector[] columns, int row, TextBuffer out);
+
+        /** What to tell the user about the records printed so far. */
+        default List<String> warnings() {
+            return List.of();
+        }
     }
 }

@@ -4,10 +4,16 @@ import dev.skep.data.Bytes;
 import dev.skep.storage.cells.Cells;
 import dev.skep.storage.text.Lines;
 
-/** Walks the members of one JSON object, or the elements of one array, without looking into their values. */
+/**
+ * Walks the members of one JSON object, or the elements of one array, without looking into their values. A lenient cursor
+ * also takes OpenX's syntax: single quotes or none, {@code =} or {@code =>} for the colon, semicolons for commas, a comma
+ * at the end, and array elements that are left out.
+ */
 final class JsonCursor {
     private static final int NULL_WORD = 0x6C6C756E;
+    private static final int LOWER_CASE = 0x20202020;
 
+    private final boolean lenient;
     private byte[] data = {};
     private int position;
     private int limit;
@@ -17,6 +23,10 @@ final class JsonCursor {
     private int keyStart;
     private int keyEnd;
     private int valueStart;
+
+    JsonCursor(boolean lenient) {
+        this.lenient = lenient;
+    }
 
     /** Starts on a value, or returns false if it does not begin with this bracket. */
     boolean enter(byte[] text, int start, int end, char opening) {
@@ -38,25 +48,57 @@ final class JsonCursor {
             return false;
         }
         if (!atFirst) {
-            if (next != ',') {
+            if (!isSeparator(next)) {
                 return fail();
             }
             position++;
             next = peek();
+            if (lenient && next == closing) {
+                position++;
+                return false;
+            }
         }
         atFirst = false;
         if (closing == '}') {
-            keyStart = position;
-            if (next != '"' || !skipString()) {
-                return fail();
-            }
-            keyEnd = position;
-            if (peek() != ':') {
-                return fail();
-            }
-            position++;
+            return skipKey(next) ? enterValue() : fail();
+        }
+        if (lenient && next == ',') {
+            valueStart = position;
+            return true;
         }
         return enterValue();
+    }
+
+    private boolean isSeparator(int next) {
+        return next == ',' || (lenient && next == ';');
+    }
+
+    /** Passes the key and its colon. */
+    private boolean skipKey(int first) {
+        keyStart = position;
+        if (!(isQuote(first) ? skipString() : lenient && skipBareKey())) {
+            return false;
+        }
+        keyEnd = position;
+        int colon = peek();
+        position++;
+        if (lenient && colon == '=') {
+            position += position < limit && data[position] == '>' ? 1 : 0;
+            return true;
+        }
+        return colon == ':';
+    }
+
+    private boolean skipBareKey() {
+        int end = position;
+        while (end < limit && ",:]}\"[{;=".indexOf(data[end]) < 0) {
+            end++;
+        }
+        return moveToTrimmed(end);
+    }
+
+    private boolean isQuote(int next) {
+        return next == '"' || (lenient && next == '\'');
     }
 
     /** If exactly these bytes come next, takes them for all that precedes a member's value, and returns true. */
@@ -73,12 +115,26 @@ final class JsonCursor {
     boolean enterValue() {
         int next = peek();
         valueStart = position;
-        return (next == '"' ? skipString() : (next == '{' || next == '[') ? skipNested() : skipScalar()) || fail();
+        return (isQuote(next) ? skipString() : (next == '{' || next == '[') ? skipNested() : skipScalar()) || fail();
     }
 
     /** After the last member: whether all was well-formed, and nothing follows. */
     boolean isComplete() {
         return !failed && peek() < 0;
+    }
+
+    /** After the last member: whether all was well-formed up to the closing bracket. */
+    boolean isClosed() {
+        return !failed;
+    }
+
+    /** After the closing bracket: passes one comma and any white space, and returns the position after them. */
+    int skipToNextValue() {
+        if (isSeparator(peek())) {
+            position++;
+            peek();
+        }
+        return position;
     }
 
     /** Whether the value that was entered is all white space. */
@@ -91,7 +147,7 @@ final class JsonCursor {
         return position;
     }
 
-    /** The key, with its quotes. */
+    /** The key, with its quotes if it has any. */
     int keyStart() {
         return keyStart;
     }
@@ -107,6 +163,12 @@ final class JsonCursor {
     /** {@link Cells#ABSENT} for {@code null}. */
     int valueLength() {
         int length = position - valueStart;
+        if (lenient
+                && (length == 0
+                        || (length == Integer.BYTES
+                                && (Bytes.prefix(data, valueStart, length) | LOWER_CASE) == NULL_WORD))) {
+            return Cells.ABSENT;
+        }
         return data[valueStart] == 'n' && Bytes.prefix(data, valueStart, length) == NULL_WORD ? Cells.ABSENT : length;
     }
 
@@ -135,9 +197,10 @@ final class JsonCursor {
 
     /** The position of the quote that closes the one at {@code start}, or {@code limit}. */
     static int endOfString(byte[] data, int start, int limit) {
-        int end = Lines.indexOfEither(data, start + 1, limit, (byte) '"', (byte) '\\');
+        byte quote = data[start];
+        int end = Lines.indexOfEither(data, start + 1, limit, quote, (byte) '\\');
         while (end < limit && data[end] == '\\') {
-            end = Lines.indexOfEither(data, end + 2, limit, (byte) '"', (byte) '\\');
+            end = Lines.indexOfEither(data, end + 2, limit, quote, (byte) '\\');
         }
         return end;
     }
@@ -147,7 +210,7 @@ final class JsonCursor {
         for (int i = position; i < limit; i++) {
             // Square and curly brackets differ in one bit.
             int folded = data[i] | 0x20;
-            if (data[i] == '"') {
+            if (data[i] == '"' || (lenient && opensSingleQuotes(data, position, i))) {
                 i = endOfString(data, i, limit);
             } else if (folded == '{') {
                 depth++;
@@ -159,15 +222,35 @@ final class JsonCursor {
         return false;
     }
 
+    /** Whether an apostrophe stands here and begins a string. In the middle of a word without quotes, it does not. */
+    static boolean opensSingleQuotes(byte[] data, int start, int position) {
+        if (data[position] != '\'') {
+            return false;
+        }
+        int before = position - 1;
+        while (before > start && (data[before] & 0xFF) <= ' ') {
+            before--;
+        }
+        return "[{,;:=>".indexOf(data[before]) >= 0;
+    }
+
     private boolean skipScalar() {
         int end = Lines.indexOfAny(data, position, limit, (byte) ',', closing, (byte) '"');
+        if (lenient) {
+            end = Lines.indexOf(data, position, end, (byte) ';');
+        }
         // A value with a quote in it has swallowed the next key, so a comma is missing.
         boolean hasQuote = end < limit && data[end] == '"';
-        while (end > position && (data[end - 1] & 0xFF) <= ' ') {
-            end--;
-        }
-        boolean plausible = end > position && !hasQuote;
+        return moveToTrimmed(end) && !hasQuote;
+    }
+
+    /** Moves on to this end of a word, less the white space before it. False if that leaves nothing. */
+    private boolean moveToTrimmed(int end) {
+        int start = position;
         position = end;
-        return plausible;
+        while (position > start && (data[position - 1] & 0xFF) <= ' ') {
+            position--;
+        }
+        return position > start;
     }
 }

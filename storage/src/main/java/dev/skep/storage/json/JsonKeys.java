@@ -2,47 +2,131 @@ package dev.skep.storage.json;
 
 import dev.skep.data.type.Field;
 import dev.skep.storage.cells.Interner;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the field that a key names, in any letter case. Each spelling is looked up by name only once. */
+/** Finds the fields that a key supplies. Each spelling is looked up by name only once. */
 final class JsonKeys {
     private static final int MAX_SPELLINGS = 4096;
 
-    private final Map<String, Integer> places = new HashMap<>();
-    private Interner spellings = new Interner();
-    private int[] placeOfSpelling = new int[16];
+    /** The rank of a key that counts only if the object has none of the field's proper keys. */
+    private static final int FALLBACK = 0;
 
-    /** Takes the SerDe's properties, of which {@code mapping.NAME} gives a field another key. */
-    JsonKeys(List<Field> fields, Map<String, String> properties) {
-        for (int i = 0; i < fields.size(); i++) {
-            places.put("_col" + i, i);
+    private final JsonOptions options;
+    private final Map<String, Match> matches = new HashMap<>();
+    private final Map<String, Match> dottedMatches = new HashMap<>();
+    private final BitSet shared = new BitSet();
+
+    /** For each field, the rank of the key that has supplied it in this object. */
+    private final int[] ranks;
+
+    private boolean isSimple = true;
+    private Interner spellings = new Interner();
+    private @Nullable Match[] matchOfSpelling = new Match[16];
+
+    /**
+     * A field that a key supplies.
+     *
+     * @param rank among the keys of one field, the highest counts
+     * @param next another field that the same key supplies
+     */
+    record Match(int place, int rank, @Nullable Match next) {}
+
+    /** Takes the SerDe's options, and whether the fields are a table's columns rather than a struct's. */
+    JsonKeys(List<Field> fields, JsonOptions options, boolean areColumns) {
+        this.options = options;
+        ranks = new int[fields.size()];
+        for (int place = 0; place < fields.size(); place++) {
+            String name = fields.get(place).name();
+            List<String> keys =
+                    options.keysOf(name).stream().map(this::folded).distinct().toList();
+            for (int i = 0; i < keys.size(); i++) {
+                add(matches, keys.get(i), place, FALLBACK + 1 + i);
+            }
+            if (options.dotsInKeys()) {
+                add(dottedMatches, name.toLowerCase(Locale.ROOT), place, FALLBACK);
+            }
+            isSimple &= keys.size() == 1 && !options.dotsInKeys();
         }
-        for (int i = 0; i < fields.size(); i++) {
-            String name = fields.get(i).name();
-            places.put(properties.getOrDefault("mapping." + name, name).toLowerCase(Locale.ROOT), i);
+        for (int place = 0; place < fields.size(); place++) {
+            String name = fields.get(place).name();
+            matches.putIfAbsent("_col" + place, new Match(place, FALLBACK, null));
+            // Older files have these fields under their own names, because their mappings were ignored when writing.
+            if (options.mapping(name) != null
+                    && !(areColumns && options.mappings().containsKey(name))) {
+                matches.putIfAbsent(folded(name), new Match(place, FALLBACK, null));
+                isSimple = false;
+            }
         }
     }
 
-    /** The place of the field that the cursor's key names, or -1. */
-    int placeOf(byte[] data, JsonCursor cursor) {
+    private String folded(String key) {
+        return options.caseSensitive() ? key : key.toLowerCase(Locale.ROOT);
+    }
+
+    private void add(Map<String, Match> to, String key, int place, int rank) {
+        Match other = to.get(key);
+        if (other != null) {
+            shared.set(place);
+            shared.set(other.place());
+            isSimple = false;
+        }
+        to.put(key, new Match(place, rank, other));
+    }
+
+    /** Whether each key supplies one field and has no rival, so that {@link #wins} need not be asked. */
+    boolean isSimple() {
+        return isSimple;
+    }
+
+    /** Whether this field's cell may also be another's. */
+    boolean isShared(int place) {
+        return shared.get(place) || (options.dotsInKeys() && !options.mappings().isEmpty());
+    }
+
+    void beginObject() {
+        if (!isSimple) {
+            Arrays.fill(ranks, FALLBACK);
+        }
+    }
+
+    /** Whether the match is to supply its field, given those that came before it in the object. */
+    boolean wins(Match match) {
+        if (isSimple || match.rank() >= ranks[match.place()]) {
+            ranks[match.place()] = match.rank();
+            return true;
+        }
+        return false;
+    }
+
+    /** The fields that the cursor's key supplies, or null for none. */
+    @Nullable
+    Match matchOf(byte[] data, JsonCursor cursor) {
         if (spellings.size() == MAX_SPELLINGS) {
             spellings = new Interner();
         }
         int known = spellings.size();
-        int id = spellings.intern(data, cursor.keyStart() + 1, cursor.keyLength() - 2);
+        int id = spellings.intern(data, cursor.keyStart(), cursor.keyLength());
         if (id == known) {
-            if (id == placeOfSpelling.length) {
-                placeOfSpelling = Arrays.copyOf(placeOfSpelling, 2 * id);
+            if (id == matchOfSpelling.length) {
+                matchOfSpelling = Arrays.copyOf(matchOfSpelling, 2 * id);
             }
-            byte[] key = Arrays.copyOfRange(data, cursor.keyStart() + 1, cursor.keyStart() + cursor.keyLength() - 1);
-            String name = new String(key, 0, JsonDecoders.unescape(key, 0, key.length), StandardCharsets.UTF_8);
-            placeOfSpelling[id] = places.getOrDefault(name.toLowerCase(Locale.ROOT), -1);
+            matchOfSpelling[id] =
+                    lookUp(folded(JsonStrings.textOf(data, cursor.keyStart(), cursor.keyLength(), options.openX())));
         }
-        return placeOfSpelling[id];
+        return matchOfSpelling[id];
+    }
+
+    private @Nullable Match lookUp(String key) {
+        Match match = matches.get(key);
+        Match dotted = key.contains(".") ? dottedMatches.get(key.replace('.', '_')) : null;
+        return dotted == null || (match != null && match.place() == dotted.place())
+                ? match
+                : new Match(dotted.place(), FALLBACK, match);
     }
 }

@@ -7,10 +7,11 @@ import java.util.BitSet;
 /** Reports the parts of JSON that a table does not read. It does nothing unless the scan looks for losses. */
 final class JsonLosses {
     private final Findings findings;
-    private final JsonCursor cursor = new JsonCursor();
+    private final JsonCursor cursor;
     private final BitSet seen = new BitSet();
 
-    JsonLosses(Findings findings) {
+    JsonLosses(JsonOptions options, Findings findings) {
+        cursor = new JsonCursor(options.openX());
         this.findings = findings;
     }
 
@@ -21,12 +22,24 @@ final class JsonLosses {
         }
         seen.clear();
         while (cursor.next()) {
-            int place = keys.placeOf(data, cursor);
+            JsonKeys.Match match = keys.matchOf(data, cursor);
+            int place = match == null ? -1 : match.place();
             if (place < 0 || seen.get(place)) {
                 String key = Findings.show(data, cursor.keyStart(), cursor.keyStart() + cursor.keyLength());
                 findings.lose(start, "the key " + key + (place < 0 ? " is not declared" : " occurs twice"));
             } else {
                 seen.set(place);
+            }
+        }
+    }
+
+    /** Reports an array that stands for a row or a struct, and has more elements than that has fields. */
+    void checkElements(int fields, byte[] data, int start, int end) {
+        if (findings.looksForLosses() && cursor.enter(data, start, end, '[')) {
+            for (int place = 0; cursor.next(); place++) {
+                if (place == fields) {
+                    findings.lose(start, Findings.show(data, start, end) + " has more elements than are declared");
+                }
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.skep.storage.json;
 
 import dev.skep.storage.cells.CellTable;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts the members of each line's object into cells. Lines mostly repeat the keys of the line before, so the bytes that
@@ -17,7 +18,12 @@ final class JsonMembers {
     private static final class Lead {
         final byte[] bytes = new byte[MAX_LEAD_BYTES];
         int length;
+
+        /** The one column that the key supplies, or -1. */
         int column;
+
+        /** What the key supplies if that is not so simple. */
+        JsonKeys.@Nullable Match match;
     }
 
     JsonMembers(JsonKeys keys) {
@@ -26,6 +32,7 @@ final class JsonMembers {
 
     /** Walks the object that the cursor has entered, to its end or to the first fault. */
     void cut(byte[] data, JsonCursor cursor, CellTable table) {
+        keys.beginObject();
         for (int member = 0; ; member = Math.min(member + 1, MAX_LEADS - 1)) {
             if (member == leads.length) {
                 leads = Arrays.copyOf(leads, member + 1);
@@ -37,6 +44,16 @@ final class JsonMembers {
             }
             if (lead.column >= 0) {
                 table.set(lead.column, cursor.valueStart(), cursor.valueStart() + cursor.valueLength());
+            } else if (lead.match != null) {
+                supply(lead.match, cursor, table);
+            }
+        }
+    }
+
+    private void supply(JsonKeys.Match first, JsonCursor cursor, CellTable table) {
+        for (JsonKeys.Match match = first; match != null; match = match.next()) {
+            if (keys.wins(match)) {
+                table.set(match.place(), cursor.valueStart(), cursor.valueStart() + cursor.valueLength());
             }
         }
     }
@@ -47,9 +64,12 @@ final class JsonMembers {
             return false;
         }
         int length = cursor.valueStart() - start;
-        lead.length = length <= MAX_LEAD_BYTES ? length : 0;
+        // An = could be the first half of => on another line.
+        lead.length = length <= MAX_LEAD_BYTES && data[cursor.valueStart() - 1] != '=' ? length : 0;
         System.arraycopy(data, start, lead.bytes, 0, lead.length);
-        lead.column = keys.placeOf(data, cursor);
+        JsonKeys.Match match = keys.matchOf(data, cursor);
+        lead.match = match;
+        lead.column = match != null && keys.isSimple() ? match.place() : -1;
         return true;
     }
 }

@@ -30,12 +30,12 @@ public final class JsonPrinters {
 
     private JsonPrinters() {}
 
-    public static CellPrinter of(DataType type, TextValues values) {
+    public static CellPrinter of(DataType type, TextValues values, JsonOptions options) {
         CellPrinter printer = switch (type) {
-            case ArrayType array -> lists('[', of(array.element(), values), ']');
-            case MapType map -> lists('{', entries(map, values), '}');
-            case StructType struct -> CellPrinter.ofFields(struct, members(struct.fields(), values));
-            case UnionType union -> unions(union, values);
+            case ArrayType array -> lists('[', of(array.element(), values, options), ']');
+            case MapType map -> lists('{', entries(map, values, options), '}');
+            case StructType struct -> CellPrinter.ofFields(struct, members(struct.fields(), values, options));
+            case UnionType union -> unions(union, values, options);
             case PrimitiveType _, DecimalType _, CharType _, VarcharType _ -> plain(type, values);
         };
         return (vector, row, out) -> {
@@ -48,15 +48,15 @@ public final class JsonPrinters {
     }
 
     /** A printer of objects with these members. */
-    static RowSyntax.Printer members(List<Field> fields, TextValues values) {
+    static RowSyntax.Printer members(List<Field> fields, TextValues values, JsonOptions options) {
         byte[][] keys = new byte[fields.size()][];
         CellPrinter[] printers = new CellPrinter[keys.length];
         for (int i = 0; i < keys.length; i++) {
             TextBuffer key = new TextBuffer().append(i == 0 ? "" : ",");
-            byte[] name = fields.get(i).name().getBytes(StandardCharsets.UTF_8);
+            byte[] name = options.keyOf(fields.get(i).name()).getBytes(StandardCharsets.UTF_8);
             appendString(name, name.length, key);
             keys[i] = Arrays.copyOf(key.append(':').data(), key.length());
-            printers[i] = of(fields.get(i).type(), values);
+            printers[i] = of(fields.get(i).type(), values, options);
         }
         return (columns, row, out) -> {
             out.append('{');
@@ -105,16 +105,16 @@ public final class JsonPrinters {
     }
 
     private static CellPrinter lists(char opening, CellPrinter element, char closing) {
-        CellPrinter elements = CellPrinter.ofElements(element, (byte) ',');
+        CellPrinter elements = CellPrinter.ofElements(element, new byte[] {','});
         return (vector, row, out) -> {
             elements.print(vector, row, out.append(opening));
             out.append(closing);
         };
     }
 
-    private static CellPrinter entries(MapType type, TextValues values) {
+    private static CellPrinter entries(MapType type, TextValues values, JsonOptions options) {
         CellPrinter key = quoted(values.printer(type.key()));
-        CellPrinter value = of(type.value(), values);
+        CellPrinter value = of(type.value(), values, options);
         return (vector, row, out) -> {
             StructVector entries = (StructVector) vector;
             if (entries.field(0).isNull(row)) {
@@ -125,9 +125,9 @@ public final class JsonPrinters {
         };
     }
 
-    private static CellPrinter unions(UnionType type, TextValues values) {
+    private static CellPrinter unions(UnionType type, TextValues values, JsonOptions options) {
         List<CellPrinter> alternatives = type.alternatives().stream()
-                .map(alternative -> of(alternative, values))
+                .map(alternative -> of(alternative, values, options))
                 .toList();
         return (vector, row, out) -> {
             StructVector union = (StructVector) vector;

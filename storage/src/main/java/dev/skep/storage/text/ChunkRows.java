@@ -7,6 +7,11 @@ import dev.skep.storage.cells.Cells;
 public interface ChunkRows {
     void begin(byte[] data, int from, int to);
 
+    /** Whether a chunk may be the first part of a long line, because lines can hold many rows. */
+    default boolean takesPartsOfLines() {
+        return false;
+    }
+
     /** Moves on to the next batch and returns its number of rows: 0 if the chunk has no whole record left. */
     int nextBatch();
 

@@ -14,11 +14,11 @@ import dev.skep.storage.cells.CellTable;
 import dev.skep.storage.cells.Cells;
 import dev.skep.storage.cells.Findings;
 import dev.skep.storage.json.JsonDecoders;
+import dev.skep.storage.json.JsonOptions;
 import dev.skep.storage.json.JsonPrinters;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /**
  * OpenCSVSerde. A field that begins with a quote runs to the closing one, over separators and line breaks; inside it a
@@ -77,14 +77,14 @@ public final class CsvSyntax implements TextSyntax {
     }
 
     @Override
-    public ChunkRows rows(ScanRequest request, Findings findings) {
-        Fields fields = new Fields(findings);
-        return new RecordRows(request, fields::place, fields::find);
+    public ChunkRows rows(ScanRequest request, RecordEnds ends, Findings findings) {
+        Fields fields = new Fields(ends::end, findings);
+        return new RecordRows(request, fields::place, fields::find, ends);
     }
 
     @Override
     public Splitter splitter(ScanRequest request, Findings findings) {
-        Fields fields = new Fields(findings);
+        Fields fields = new Fields((_, _, limit) -> limit, findings);
         return (data, start, end, table) -> {
             fields.find(data, start, end);
             return fields.place(data, start, end, table);
@@ -94,21 +94,23 @@ public final class CsvSyntax implements TextSyntax {
     /** The fields of one record: finding its end and finding them is the same walk. */
     private final class Fields {
         private final LineShapes shapes;
+        private final RecordRows.EndFinder recordEnds;
         private int[] ends = new int[16];
         private int count;
 
-        Fields(Findings findings) {
+        Fields(RecordRows.EndFinder recordEnds, Findings findings) {
+            this.recordEnds = recordEnds;
             shapes = new LineShapes(layout, separatorText, false, findings);
         }
 
         int find(byte[] data, int start, int limit) {
             count = 0;
-            int lineEnd = Lines.end(data, start, limit);
+            int lineEnd = recordEnds.end(data, start, limit);
             for (int position = start; ; position += separator.length) {
-                int opening = openingQuote(data, position, limit);
+                int opening = openingQuote(data, position, lineEnd);
                 if (opening >= 0) {
                     position = closingQuote(data, opening + 1, limit);
-                    lineEnd = position > lineEnd ? Lines.end(data, position, limit) : lineEnd;
+                    lineEnd = position > lineEnd ? recordEnds.end(data, position, limit) : lineEnd;
                 }
                 position = nextSeparator(data, position, lineEnd);
                 if (count == ends.length) {
@@ -179,12 +181,14 @@ public final class CsvSyntax implements TextSyntax {
     public CellDecoder decoder(int column, Findings findings) {
         DataType type = layout.columns().get(column).type();
         if (type.isNested()) {
-            return new JsonDecoders(values, Map.of(), findings).of(type).after((cells, row) -> {
-                unquote(cells, row);
-                if (cells.lengths()[row] == 0) {
-                    cells.setAbsent(row);
-                }
-            });
+            return new JsonDecoders(values, JsonOptions.PLAIN, findings)
+                    .of(type)
+                    .after((cells, row) -> {
+                        unquote(cells, row);
+                        if (cells.lengths()[row] == 0) {
+                            cells.setAbsent(row);
+                        }
+                    });
         }
         return values.decoder(type, findings).after(this::unquote);
     }
@@ -212,7 +216,7 @@ public final class CsvSyntax implements TextSyntax {
     public Printer printer(boolean asLines) {
         CellPrinter[] printers = layout.columns().stream()
                 .map(column -> column.type().isNested()
-                        ? JsonPrinters.of(column.type(), values)
+                        ? JsonPrinters.of(column.type(), values, JsonOptions.PLAIN)
                         : values.printer(column.type()))
                 .toArray(CellPrinter[]::new);
         TextBuffer text = new TextBuffer();

@@ -70,12 +70,13 @@ record DelimitedDecoders(Delimiters delimiters, TextValues values, Findings find
         byte[] data = cells.data();
         int start = cells.starts()[row];
         int end = start + cells.lengths()[row];
-        byte escape = delimiters.escape();
-        int written = Lines.indexOf(data, start, end, escape);
+        Separator escape = delimiters.escape();
+        int written = Lines.indexOf(data, start, end, escape.first());
         for (int position = written; position < end; position++) {
             byte b = data[position];
-            if (b == escape && position + 1 < end) {
-                b = data[++position];
+            if (b == escape.first() && position + escape.length() < end && escape.isAt(data, start, position, end)) {
+                position += escape.length();
+                b = data[position];
                 b = b == 'n' ? (byte) '\n' : b == 'r' ? (byte) '\r' : b;
             }
             data[written++] = b;
@@ -97,18 +98,18 @@ record DelimitedDecoders(Delimiters delimiters, TextValues values, Findings find
         return new NestedDecoder(type, cutter, parts).reportingTo(findings);
     }
 
-    private NestedDecoder.Cutter arrays(byte separator) {
+    private NestedDecoder.Cutter arrays(Separator separator) {
         return (data, start, end, _, parts) -> {
             for (int from = start; from <= end && start < end; ) {
                 int to = delimiters.next(separator, data, from, end);
                 parts[0].add(from, to - from);
-                from = to + 1;
+                from = to + separator.length();
             }
             return 0;
         };
     }
 
-    private NestedDecoder.Cutter maps(byte entrySeparator, byte keySeparator) {
+    private NestedDecoder.Cutter maps(Separator entrySeparator, Separator keySeparator) {
         return (data, start, end, _, parts) -> {
             for (int from = start; from <= end && start < end; ) {
                 int to = delimiters.next(entrySeparator, data, from, end);
@@ -117,21 +118,22 @@ record DelimitedDecoders(Delimiters delimiters, TextValues values, Findings find
                 if (keyEnd == to) {
                     parts[1].addAbsent();
                 } else {
-                    parts[1].add(keyEnd + 1, to - keyEnd - 1);
+                    int valueStart = keyEnd + keySeparator.length();
+                    parts[1].add(valueStart, to - valueStart);
                 }
-                from = to + 1;
+                from = to + entrySeparator.length();
             }
             return 0;
         };
     }
 
-    private NestedDecoder.Cutter structs(byte separator) {
+    private NestedDecoder.Cutter structs(Separator separator) {
         return (data, start, end, row, parts) -> {
             int from = start;
             for (int field = 0; field < parts.length && from <= end; field++) {
                 int to = delimiters.next(separator, data, from, end);
                 parts[field].set(row, from, to - from);
-                from = to + 1;
+                from = to + separator.length();
             }
             if (from < end && findings.looksForLosses()) {
                 findings.lose(start, Findings.show(data, start, end) + " has more fields than the struct");
@@ -140,7 +142,7 @@ record DelimitedDecoders(Delimiters delimiters, TextValues values, Findings find
         };
     }
 
-    private NestedDecoder.Cutter unions(UnionType type, byte separator) {
+    private NestedDecoder.Cutter unions(UnionType type, Separator separator) {
         return (data, start, end, row, parts) -> {
             int tagEnd = delimiters.next(separator, data, start, end);
             int tag = tagEnd == start ? parts.length : 0;
@@ -152,7 +154,8 @@ record DelimitedDecoders(Delimiters delimiters, TextValues values, Findings find
                 return NestedDecoder.NULL;
             }
             if (tagEnd < end) {
-                parts[tag].set(row, tagEnd + 1, end - tagEnd - 1);
+                int valueStart = tagEnd + separator.length();
+                parts[tag].set(row, valueStart, end - valueStart);
             }
             return tag;
         };

@@ -19,18 +19,29 @@ import dev.skep.data.vector.StructVector;
 import dev.skep.storage.cells.CellPrinter;
 import dev.skep.storage.cells.Findings;
 import dev.skep.storage.cells.NestedDecoder;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Makes the printers of one column's values for LazySimpleSerDe.
  *
- * @param strict whether a value that cannot be escaped, and so could not be read back, is an error
+ * @param warnings gets what the user is to be told about the values that were tolerated
  */
-record DelimitedPrinters(Delimiters delimiters, TextValues values, Field column, boolean strict) {
+record DelimitedPrinters(
+        Delimiters delimiters, TextValues values, Field column, Tolerance tolerance, Set<String> warnings) {
+    /** Which reserved bytes are written as they stand where there is no escape, although they do not read back. */
+    enum Tolerance {
+        NONE,
+        /** For the last column of an export, which scripts join with the delimiter to get lines of any length. */
+        FIELD_DELIMITER,
+        ALL
+    }
+
     /** A printer of values whose parts, if they have any, are separated at this level. */
     CellPrinter of(DataType type, int level, Reserved reserved) {
         if (type == PrimitiveType.STRING || type instanceof VarcharType) {
-            return strings(withEscape(reserved));
+            return strings(delimiters.reserveEscape(reserved));
         }
         return orNull(
                 switch (type) {
@@ -40,10 +51,6 @@ record DelimitedPrinters(Delimiters delimiters, TextValues values, Field column,
                     case UnionType _ -> unions(parts(type, level, reserved), delimiters.separator(level));
                     case PrimitiveType _, DecimalType _, CharType _, VarcharType _ -> plain(type, reserved);
                 });
-    }
-
-    Reserved withEscape(Reserved reserved) {
-        return delimiters.isEscaped() ? reserved.with(delimiters.escape()) : reserved;
     }
 
     CellPrinter asJson() {
@@ -76,7 +83,7 @@ record DelimitedPrinters(Delimiters delimiters, TextValues values, Field column,
 
     private CellPrinter plain(DataType type, Reserved outer) {
         CellPrinter printer = values.printer(type);
-        Reserved reserved = withEscape(outer);
+        Reserved reserved = delimiters.reserveEscape(outer);
         if (!(type instanceof CharType) && type != PrimitiveType.BINARY && !reserved.concernsNumbers()) {
             return printer;
         }
@@ -98,71 +105,106 @@ record DelimitedPrinters(Delimiters delimiters, TextValues values, Field column,
         int from = start;
         for (int found = reserved.find(data, from, end); found < end; found = reserved.find(data, from, end)) {
             byte b = data[found];
-            if (!delimiters.isEscaped()) {
-                if (strict) {
-                    throw unreadable(data, start, end, found);
-                }
-                break;
-            }
             out.append(data, from, found - from);
-            out.append(delimiters.escape());
-            out.append(b == '\n' ? (byte) 'n' : b == '\r' ? (byte) 'r' : b);
+            if (delimiters.isEscaped()) {
+                out.append(delimiters.escape().bytes());
+                out.append(b == '\n' ? (byte) 'n' : b == '\r' ? (byte) 'r' : b);
+            } else if (tolerates(data, start, end, found)) {
+                out.append(b);
+            } else {
+                throw unreadable(data, start, end, found, reserved);
+            }
             from = found + 1;
         }
         out.append(data, from, end - from);
     }
 
-    private SkepException unreadable(byte[] data, int start, int end, int found) {
+    private boolean tolerates(byte[] data, int start, int end, int found) {
+        if (tolerance == Tolerance.FIELD_DELIMITER && delimiters.separator(0).isAt(data, start, found, end)) {
+            if (warnings.isEmpty()) {
+                warnings.add(
+                        "Values of the last column, " + column.name() + ", hold the field delimiter and were written"
+                                + " as they are, so their lines have more fields. If that is not meant, add ESCAPED BY.");
+            }
+            return true;
+        }
+        if (delimiters.form() == DelimiterForm.LONE_BYTE && Separator.isInCharacter(data, start, found, end)) {
+            if (warnings.isEmpty()) {
+                warnings.add(
+                        "The table's files have Hive's one-byte form of the delimiter, and some of the new values have that byte"
+                                + " inside a character. Skep reads them whole, but Hive would cut them. Add ESCAPED BY if Hive reads the table.");
+            }
+            return true;
+        }
+        return tolerance == Tolerance.ALL;
+    }
+
+    private SkepException unreadable(byte[] data, int start, int end, int found, Reserved reserved) {
+        String value = "The value " + Findings.show(data, start, end) + " of column " + column.name();
+        int length = reserved.sequenceLength(data, found, end);
+        if (length == 0 && Separator.isInCharacter(data, start, found, end)) {
+            return new SkepException(
+                            ErrorCode.INVALID_VALUE,
+                            value + " has a character with the byte "
+                                    + HexFormat.of().toHexDigits(data[found]) + ", which Hive takes for the delimiter")
+                    .withHint(
+                            "Declare ESCAPED BY '\\\\'. For a text table that Hive need not read, set the table property '"
+                                    + DelimiterForm.PROPERTY + "'='character'.");
+        }
         String what = Lines.isTerminator(data[found])
                 ? "a line break"
-                : "the delimiter " + Findings.show(data, found, found + 1);
+                : "the delimiter " + Findings.show(data, found, Math.min(end, found + Math.max(1, length)));
         return new SkepException(
-                        ErrorCode.INVALID_VALUE,
-                        "The value " + Findings.show(data, start, end) + " of column " + column.name() + " holds "
-                                + what + ", so a text table could not give it back")
+                        ErrorCode.INVALID_VALUE, value + " holds " + what + ", so a text table could not give it back")
                 .withHint(
                         "Declare ROW FORMAT DELIMITED FIELDS TERMINATED BY ... ESCAPED BY '\\\\', store the table as ORC or Parquet,"
                                 + " or replace the character with regexp_replace.");
     }
 
     private List<CellPrinter> parts(DataType type, int level, Reserved outer) {
-        Reserved reserved = outer.with(delimiters.separator(level));
+        Reserved reserved = delimiters.reserve(outer, level);
         return NestedDecoder.partsOf(type).stream()
                 .map(part -> of(part, level + 1, reserved))
                 .toList();
     }
 
     private CellPrinter arrays(ArrayType type, int level, Reserved reserved) {
-        return CellPrinter.ofElements(parts(type, level, reserved).getFirst(), delimiters.separator(level));
+        return CellPrinter.ofElements(
+                parts(type, level, reserved).getFirst(),
+                delimiters.separator(level).bytes());
     }
 
     private CellPrinter maps(MapType type, int level, Reserved outer) {
-        Reserved reserved = outer.with(delimiters.separator(level));
-        byte keySeparator = delimiters.separator(level + 1);
+        Reserved reserved = delimiters.reserve(outer, level);
+        Separator keySeparator = delimiters.separator(level + 1);
         // A key ends at the first of its separators, so a value may hold more of them.
         List<CellPrinter> entry = List.of(
-                of(type.key(), level + 2, reserved.with(keySeparator)),
-                of(type.value(), level + 2, delimiters.isEscaped() ? reserved.with(keySeparator) : reserved));
-        return CellPrinter.ofElements(structs(entry, keySeparator), delimiters.separator(level));
+                of(type.key(), level + 2, delimiters.reserve(reserved, level + 1)),
+                of(
+                        type.value(),
+                        level + 2,
+                        delimiters.isEscaped() ? delimiters.reserve(reserved, level + 1) : reserved));
+        return CellPrinter.ofElements(
+                structs(entry, keySeparator), delimiters.separator(level).bytes());
     }
 
-    private static CellPrinter structs(List<CellPrinter> fields, byte separator) {
+    private static CellPrinter structs(List<CellPrinter> fields, Separator separator) {
         return (vector, row, out) -> {
             for (int i = 0; i < fields.size(); i++) {
                 if (i > 0) {
-                    out.append(separator);
+                    out.append(separator.bytes());
                 }
                 fields.get(i).print(((StructVector) vector).field(i), row, out);
             }
         };
     }
 
-    private static CellPrinter unions(List<CellPrinter> alternatives, byte separator) {
+    private static CellPrinter unions(List<CellPrinter> alternatives, Separator separator) {
         return (vector, row, out) -> {
             StructVector union = (StructVector) vector;
             int tag = CellPrinter.tagOf(union, row);
             IntegerText.append(out, tag);
-            out.append(separator);
+            out.append(separator.bytes());
             alternatives.get(tag).print(union.field(tag + 1), row, out);
         };
     }

@@ -12,12 +12,14 @@ import dev.skep.data.vector.LongVector;
 import dev.skep.storage.cells.CellPrinter;
 import dev.skep.storage.cells.RowSyntax;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Prints delimited rows. Ordinary strings and numbers are printed right here, which saves several calls a value. */
 final class DelimitedRecords implements RowSyntax.Printer {
     private final Column[] columns;
     private final byte[] separator;
+    private final Set<String> warnings;
 
     /**
      * @param general prints any value of the column
@@ -42,7 +44,9 @@ final class DelimitedRecords implements RowSyntax.Printer {
         }
     }
 
-    DelimitedRecords(List<Column> columns, byte[] separator) {
+    /** Takes the set to which the columns' printers add their warnings. */
+    DelimitedRecords(List<Column> columns, byte[] separator, Set<String> warnings) {
+        this.warnings = warnings;
         this.columns = columns.toArray(Column[]::new);
         this.separator = separator;
     }
@@ -59,6 +63,11 @@ final class DelimitedRecords implements RowSyntax.Printer {
                 columns[i].general().print(vectors[i], row, out);
             }
         }
+    }
+
+    @Override
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     private static boolean printDirectly(Column column, FlatVector vector, int row, TextBuffer out) {

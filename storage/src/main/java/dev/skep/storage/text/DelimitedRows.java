@@ -35,7 +35,7 @@ final class DelimitedRows implements ChunkRows {
     DelimitedRows(ScanRequest request, Delimiters delimiters, LineShapes shapes) {
         this.delimiters = delimiters;
         this.shapes = shapes;
-        marks = new Marks(delimiters.separator(0));
+        marks = new Marks(delimiters.separator(0).first());
         columns = request.columns().stream().mapToInt(ColumnRequest::index).toArray();
         cells = new Cells[columns.length];
         Arrays.setAll(cells, _ -> new Cells());
@@ -88,7 +88,7 @@ final class DelimitedRows implements ChunkRows {
 
     private boolean anyMarkFollowsEscape() {
         int[] positions = marks.positions();
-        byte escape = delimiters.escape();
+        byte escape = delimiters.escape().first();
         for (int mark = 1; mark <= marks.count(); mark++) {
             if (positions[mark] > 0 && data[positions[mark] - 1] == escape) {
                 return true;
@@ -104,7 +104,7 @@ final class DelimitedRows implements ChunkRows {
             fieldCounts = new int[firstMarks.length];
         }
         int[] positions = marks.positions();
-        byte delimiter = delimiters.separator(0);
+        byte delimiter = delimiters.separator(0).first();
         boolean escaped = delimiters.isEscaped();
         int kept = 0;
         int first = 0;
@@ -128,7 +128,7 @@ final class DelimitedRows implements ChunkRows {
 
     private boolean isEscaped(int fieldStart, int position) {
         int run = position;
-        while (run > fieldStart && data[run - 1] == delimiters.escape()) {
+        while (run > fieldStart && data[run - 1] == delimiters.escape().first()) {
             run--;
         }
         return (position - run) % 2 == 1;

@@ -1,7 +1,5 @@
 package dev.skep.storage.text;
 
-import dev.skep.data.ErrorCode;
-import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.data.type.Field;
 import dev.skep.storage.FileLayout;
@@ -14,7 +12,10 @@ import dev.skep.storage.cells.ColumnSyntax;
 import dev.skep.storage.cells.Findings;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** LazySimpleSerDe; MultiDelimitSerDe, in which a whole string separates columns; and ColumnarSerDe, in which none does. */
 public final class DelimitedSyntax implements TextSyntax, ColumnSyntax {
@@ -24,40 +25,24 @@ public final class DelimitedSyntax implements TextSyntax, ColumnSyntax {
     private final byte[] fieldSeparator;
     private final boolean nestedAsJson;
 
+    /** With Hive's form of the delimiters outside ASCII, which is the only one in SequenceFiles and RCFiles. */
     public DelimitedSyntax(FileLayout layout, StatementContext context) {
+        this(layout, context, DelimiterForm.BYTE);
+    }
+
+    DelimitedSyntax(FileLayout layout, StatementContext context, DelimiterForm form) {
         this.layout = layout;
         StorageFormat format = layout.format();
         SerDe serde = SerDe.named(format.serde());
-        delimiters = new Delimiters(format);
+        delimiters = new Delimiters(layout, form);
         boolean base64 =
                 serde != SerDe.MULTI_DELIMIT && format.flag("hive.serialization.decode.binary.as.base64", true);
         values = new TextValues(format, context, base64);
-        fieldSeparator =
-                serde == SerDe.MULTI_DELIMIT ? wholeSeparator(format) : oneSeparator(format, delimiters.separator(0));
+        fieldSeparator = delimiters.separator(0).bytes();
         nestedAsJson = serde == SerDe.DELIMITED_JSON;
         if (!nestedAsJson) {
             layout.columns().forEach(delimiters::checkDepth);
         }
-    }
-
-    /** Text in another encoding is split after it has become UTF-8, where one character may take several bytes. */
-    private static byte[] oneSeparator(StorageFormat format, byte separator) {
-        TextOptions options = TextOptions.of(format);
-        String declared = format.property("field.delim", "");
-        if (!options.isUtf8() && !declared.isEmpty() && declared.charAt(0) >= 0x80) {
-            return Character.toString(declared.codePointAt(0)).getBytes(StandardCharsets.UTF_8);
-        }
-        byte[] bytes = {separator};
-        return separator >= 0 || options.isUtf8() ? bytes : options.toUtf8(bytes, 0, 1);
-    }
-
-    private static byte[] wholeSeparator(StorageFormat format) {
-        String separator = format.property("field.delim", "");
-        if (separator.isEmpty()) {
-            throw new SkepException(ErrorCode.INVALID_STATEMENT, "MultiDelimitSerDe needs the property field.delim")
-                    .withHint("Add WITH SERDEPROPERTIES ('field.delim'='...').");
-        }
-        return separator.getBytes(StandardCharsets.UTF_8);
     }
 
     @Override
@@ -71,24 +56,28 @@ public final class DelimitedSyntax implements TextSyntax, ColumnSyntax {
     }
 
     @Override
-    public ChunkRows rows(ScanRequest request, Findings findings) {
-        if (request.columns().isEmpty()) {
+    public ChunkRows rows(ScanRequest request, RecordEnds ends, Findings findings) {
+        if (ends == RecordEnds.LINES && request.columns().isEmpty()) {
             return new CountedRows(request, shapes(findings));
         }
-        if (fieldSeparator.length == 1 && fieldSeparator[0] >= 0 && fieldSeparator[0] == delimiters.separator(0)) {
+        if (ends == RecordEnds.LINES
+                && fieldSeparator.length == 1
+                && fieldSeparator[0] >= 0
+                && delimiters.escape().isPlainByte()) {
             return new DelimitedRows(request, delimiters, shapes(findings));
         }
-        return TextSyntax.super.rows(request, findings);
+        return TextSyntax.super.rows(request, ends, findings);
     }
 
     @Override
     public Splitter splitter(ScanRequest request, Findings findings) {
         LineShapes shapes = shapes(findings);
+        Separator separator = delimiters.separator(0);
         int takesRest = delimiters.lastColumnTakesRest() ? layout.columns().size() - 1 : -1;
         return (data, start, end, table) -> {
             int fieldStart = start;
             for (int column = 0; ; column++) {
-                int fieldEnd = column == takesRest ? end : nextField(data, fieldStart, end);
+                int fieldEnd = column == takesRest ? end : delimiters.next(separator, data, fieldStart, end);
                 table.set(column, fieldStart, fieldEnd);
                 if (fieldEnd == end) {
                     shapes.note(column + 1, data, start, fieldStart, end);
@@ -99,14 +88,6 @@ public final class DelimitedSyntax implements TextSyntax, ColumnSyntax {
         };
     }
 
-    private int nextField(byte[] data, int start, int end) {
-        int position = delimiters.next(fieldSeparator[0], data, start, end);
-        while (position < end && !Lines.startsWith(data, position, end, fieldSeparator)) {
-            position = delimiters.next(fieldSeparator[0], data, position + 1, end);
-        }
-        return position;
-    }
-
     @Override
     public CellDecoder decoder(int column, Findings findings) {
         return new DelimitedDecoders(delimiters, values, findings)
@@ -115,26 +96,38 @@ public final class DelimitedSyntax implements TextSyntax, ColumnSyntax {
 
     @Override
     public Printer printer(boolean asLines) {
-        boolean strict = !TextFormat.isPiped(layout);
+        Set<String> warnings = new LinkedHashSet<>();
         List<DelimitedRecords.Column> columns = new ArrayList<>();
         for (Field column : layout.columns()) {
             boolean isLast = columns.size() == layout.columns().size() - 1;
-            byte[] ending = isLast && delimiters.lastColumnTakesRest() ? new byte[0] : fieldSeparator;
-            Reserved reserved = Reserved.of(ending, !isLast, asLines);
-            DelimitedPrinters factory = new DelimitedPrinters(delimiters, values, column, strict);
+            Reserved reserved = Reserved.of(isLast ? new byte[0] : fieldSeparator, asLines);
+            if (!isLast || !delimiters.lastColumnTakesRest()) {
+                reserved = delimiters.reserve(reserved, 0);
+            }
+            DelimitedPrinters factory =
+                    new DelimitedPrinters(delimiters, values, column, tolerance(column, isLast), warnings);
             CellPrinter printer = nestedAsJson && column.type().isNested()
                     ? factory.asJson()
                     : factory.of(column.type(), 1, reserved);
-            columns.add(DelimitedRecords.Column.of(column.type(), printer, factory.withEscape(reserved), values));
+            columns.add(DelimitedRecords.Column.of(column.type(), printer, delimiters.reserveEscape(reserved), values));
         }
-        return new DelimitedRecords(columns, fieldSeparator);
+        return new DelimitedRecords(columns, fieldSeparator, warnings);
+    }
+
+    private DelimitedPrinters.Tolerance tolerance(Field column, boolean isLast) {
+        if (TextFormat.isPiped(layout)) {
+            return DelimitedPrinters.Tolerance.ALL;
+        }
+        return isLast && column.type().isText() && layout.format().flag(TextFormat.EXPORT, false)
+                ? DelimitedPrinters.Tolerance.FIELD_DELIMITER
+                : DelimitedPrinters.Tolerance.NONE;
     }
 
     @Override
     public CellPrinter cellPrinter(int column) {
         Field field = layout.columns().get(column);
-        return new DelimitedPrinters(delimiters, values, field, true)
-                .of(field.type(), 1, Reserved.of(new byte[0], false, false));
+        return new DelimitedPrinters(delimiters, values, field, DelimitedPrinters.Tolerance.NONE, new HashSet<>())
+                .of(field.type(), 1, Reserved.of(new byte[0], false));
     }
 
     @Override
@@ -145,9 +138,7 @@ public final class DelimitedSyntax implements TextSyntax, ColumnSyntax {
                     lines,
                     fieldSeparator(),
                     layout.columns().size(),
-                    likely -> likely.charAt(0) < 0x80
-                            ? "ROW FORMAT DELIMITED FIELDS TERMINATED BY "
-                            : "MultiDelimitSerDe and the SerDe property 'field.delim'=");
+                    _ -> "ROW FORMAT DELIMITED FIELDS TERMINATED BY ");
         }
     }
 }

@@ -5,36 +5,135 @@ import dev.skep.data.SkepException;
 import dev.skep.data.type.DataType;
 import dev.skep.data.type.Field;
 import dev.skep.data.type.MapType;
+import dev.skep.storage.FileLayout;
+import dev.skep.storage.SerDe;
 import dev.skep.storage.StorageFormat;
 import dev.skep.storage.cells.NestedDecoder;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** LazySimpleSerDe's properties: the bytes that separate values at each depth, the escape, and the text for NULL. */
-public final class Delimiters {
+final class Delimiters {
+    private static final String ESCAPE = "escape.delim";
     private static final String MORE_LEVELS = "hive.serialization.extend.nesting.levels";
     private static final String ALL_LEVELS = "hive.serialization.extend.additional.nesting.levels";
 
-    private final byte[] separators;
+    /** The levels whose separators a table can declare. */
+    private static final int DECLARED_LEVELS = 3;
+
+    private final Separator[] separators;
+
+    /** For each level, Hive's byte for a separator whose form differs between files, or else null. */
+    private final @Nullable Byte[] lowBytes;
+
+    private final DelimiterForm form;
     private final boolean escaped;
-    private final byte escape;
+    private final Separator escape;
+    private final @Nullable Byte lowEscape;
     private final byte[] nullText;
     private final boolean lastColumnTakesRest;
+    private final int columnCount;
+    private final int maxDepth;
 
-    public Delimiters(StorageFormat format) {
-        separators = Arrays.copyOf(
-                defaultSeparators(), format.flag(ALL_LEVELS, false) ? 154 : format.flag(MORE_LEVELS, false) ? 24 : 8);
-        separators[0] =
-                toByte(format.property("field.delim", format.property("serialization.format", "")), separators[0]);
-        // Before Hive 3 the key was misspelt.
-        separators[1] =
-                toByte(format.property("collection.delim", format.property("colelction.delim", "")), separators[1]);
-        separators[2] = toByte(format.property("mapkey.delim", ""), separators[2]);
-        escaped = format.properties().containsKey("escape.delim");
-        escape = toByte(format.property("escape.delim", ""), (byte) '\\');
+    Delimiters(FileLayout layout, DelimiterForm form) {
+        StorageFormat format = layout.format();
+        this.form = form;
+        columnCount = layout.columns().size();
+        int deepest = 0;
+        for (Field column : layout.columns()) {
+            deepest = Math.max(deepest, depth(column.type()));
+        }
+        maxDepth = deepest;
+        TextOptions options = TextOptions.of(format);
+        byte[] defaults = defaultSeparators();
+        separators = new Separator[format.flag(ALL_LEVELS, false) ? 154 : format.flag(MORE_LEVELS, false) ? 24 : 8];
+        lowBytes = new Byte[separators.length];
+        for (int level = 1; level < separators.length; level++) {
+            declare(level, declared(format, level), defaults[level], options);
+        }
+        declareFields(format, defaults[0], options);
+        escaped = format.properties().containsKey(ESCAPE);
+        String escapeText = format.property(ESCAPE, "");
+        escape = separatorOf(escapeText, (byte) '\\', options);
+        lowEscape = hasTwoForms(escapeText) ? toByte(escapeText, (byte) 0) : null;
         nullText = format.property("serialization.null.format", "\\N").getBytes(StandardCharsets.UTF_8);
         lastColumnTakesRest = format.flag("serialization.last.column.takes.rest", false);
+    }
+
+    private static String declared(StorageFormat format, int level) {
+        return switch (level) {
+            case 0 -> format.property("field.delim", format.property("serialization.format", ""));
+            // Before Hive 3 the key was misspelt.
+            case 1 -> format.property("collection.delim", format.property("colelction.delim", ""));
+            case 2 -> format.property("mapkey.delim", "");
+            default -> "";
+        };
+    }
+
+    /** Whether a delimiter or the escape is declared as a character outside ASCII. */
+    static boolean declaresWide(StorageFormat format) {
+        boolean wide = isWide(format.property(ESCAPE, ""));
+        for (int level = 0; level < DECLARED_LEVELS; level++) {
+            wide |= isWide(declared(format, level));
+        }
+        return wide;
+    }
+
+    private static boolean isWide(String text) {
+        return !text.isEmpty() && text.charAt(0) >= 0x80;
+    }
+
+    /** A low byte that is a line break has never separated anything. */
+    private static boolean hasTwoForms(String text) {
+        return isWide(text) && !Lines.isTerminator(toByte(text, (byte) 0));
+    }
+
+    private void declare(int level, String text, byte fallback, TextOptions options) {
+        separators[level] = separatorOf(text, fallback, options);
+        lowBytes[level] = hasTwoForms(text) ? toByte(text, fallback) : null;
+    }
+
+    private void declareFields(StorageFormat format, byte fallback, TextOptions options) {
+        String text = declared(format, 0);
+        byte low = toByte(text, fallback);
+        if (SerDe.named(format.serde()) == SerDe.MULTI_DELIMIT) {
+            separators[0] = wholeString(format);
+        } else if (isWide(text) && !options.isUtf8()) {
+            separators[0] = firstCharacter(text);
+        } else if (hasTwoForms(text) && low >= 0 && columnCount == 1) {
+            // One column shows no delimiter, and Hive's files have the character in their values.
+            separators[0] = Separator.of(low);
+        } else if (low < 0 && !options.isUtf8()) {
+            // Text in another encoding is split after it has become UTF-8.
+            separators[0] = new Separator(options.toUtf8(new byte[] {low}, 0, 1), false);
+        } else {
+            declare(0, text, fallback, options);
+        }
+    }
+
+    private static Separator wholeString(StorageFormat format) {
+        String text = format.property("field.delim", "");
+        if (text.isEmpty()) {
+            throw new SkepException(ErrorCode.INVALID_STATEMENT, "MultiDelimitSerDe needs the property field.delim")
+                    .withHint("Add WITH SERDEPROPERTIES ('field.delim'='...').");
+        }
+        return Separator.of(text);
+    }
+
+    private Separator separatorOf(String text, byte fallback, TextOptions options) {
+        byte low = toByte(text, fallback);
+        if (!isWide(text)) {
+            return Separator.of(low);
+        }
+        boolean whole = form == DelimiterForm.CHARACTER || !hasTwoForms(text) || (low < 0 && !options.isUtf8());
+        return whole
+                ? firstCharacter(text)
+                : new Separator(new byte[] {low}, form == DelimiterForm.LONE_BYTE && low < 0);
+    }
+
+    private static Separator firstCharacter(String text) {
+        return Separator.of(Character.toString(text.codePointAt(0)));
     }
 
     /** The control characters that text does not use, and then the bytes above ASCII. */
@@ -61,8 +160,49 @@ public final class Delimiters {
     }
 
     /** Level 0 separates columns, and level 1 the parts of a column's value. A map takes two levels. */
-    byte separator(int level) {
+    Separator separator(int level) {
         return separators[level];
+    }
+
+    DelimiterForm form() {
+        return form;
+    }
+
+    /** Whether this level's separator depends on the form. */
+    boolean isWide(int level) {
+        return level < lowBytes.length && lowBytes[level] != null;
+    }
+
+    boolean hasWideEscape() {
+        return lowEscape != null;
+    }
+
+    /** Whether the form matters inside the values of some column. */
+    boolean hasWideInValues() {
+        return hasWideEscape() || (maxDepth >= 1 && isWide(1)) || (maxDepth >= 2 && isWide(2));
+    }
+
+    /** Whether text has no other use for this byte, so that finding it alone shows a file to be in Hive's form. */
+    boolean isUnusual(byte low) {
+        for (int level = 0; level <= Math.min(maxDepth, separators.length - 1); level++) {
+            if (!isWide(level) && separators[level].first() == low) {
+                return false;
+            }
+        }
+        return low < ' ' && low != '\t';
+    }
+
+    /** Adds what a value must not hold inside this level: its separator, and a byte that would suggest the other form. */
+    Reserved reserve(Reserved outer, int level) {
+        Byte low = lowBytes[level];
+        boolean misleads = low != null && low >= 0 && (level > 0 ? !isWide(0) || columnCount == 1 : isUnusual(low));
+        Reserved reserved = outer.with(separators[level].bytes());
+        return low != null && misleads ? reserved.with(new byte[] {low}) : reserved;
+    }
+
+    Reserved reserveEscape(Reserved outer) {
+        Reserved reserved = escaped ? outer.with(escape.bytes()) : outer;
+        return lowEscape != null && lowEscape >= 0 ? reserved.with(new byte[] {lowEscape}) : reserved;
     }
 
     static int levelsOf(DataType nested) {
@@ -81,7 +221,7 @@ public final class Delimiters {
         }
     }
 
-    private static int depth(DataType type) {
+    static int depth(DataType type) {
         int inner = 0;
         for (DataType part : NestedDecoder.partsOf(type)) {
             inner = Math.max(inner, depth(part));
@@ -93,7 +233,7 @@ public final class Delimiters {
         return escaped;
     }
 
-    byte escape() {
+    Separator escape() {
         return escape;
     }
 
@@ -106,13 +246,15 @@ public final class Delimiters {
     }
 
     /** The position of the next separator that is not escaped, or {@code end}. */
-    int next(byte separator, byte[] data, int start, int end) {
-        if (!escaped) {
-            return Lines.indexOf(data, start, end, separator);
+    int next(Separator separator, byte[] data, int start, int end) {
+        if (!escaped && separator.isPlainByte()) {
+            return Lines.indexOf(data, start, end, separator.first());
         }
-        int position = Lines.indexOfEither(data, start, end, separator, escape);
-        while (position < end && data[position] != separator) {
-            position = Lines.indexOfEither(data, position + 2, end, separator, escape);
+        byte escapeByte = escaped ? escape.first() : separator.first();
+        int position = Lines.indexOfEither(data, start, end, separator.first(), escapeByte);
+        while (position < end && !separator.isAt(data, start, position, end)) {
+            int skipped = escaped && escape.isAt(data, start, position, end) ? escape.length() + 1 : 1;
+            position = Lines.indexOfEither(data, position + skipped, end, separator.first(), escapeByte);
         }
         return position;
     }

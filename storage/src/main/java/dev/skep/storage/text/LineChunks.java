@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 
-/** Reads a stream in chunks of whole lines, into one buffer. Every line of a chunk has its terminator. */
+/**
+ * Reads a stream in chunks of whole lines, into one buffer. Every line of a chunk has its terminator, unless the reader
+ * has said that it takes parts of lines.
+ */
 final class LineChunks {
     /** Small enough to stay in a core's cache while its columns are decoded. */
     private static final int CHUNK_BYTES = 384 * 1024;
@@ -15,6 +18,8 @@ final class LineChunks {
 
     private byte[] buffer = new byte[SLACK];
     private InputStream in = InputStream.nullInputStream();
+    private RecordEnds ends = RecordEnds.LINES;
+    private boolean takesParts;
     private long offset;
     private int from;
     private int to;
@@ -29,13 +34,25 @@ final class LineChunks {
         return Lines.startsWith(data, 0, length, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
     }
 
+    /** Lets a line that is longer than the buffer come in parts, of which the reader leaves unread what it cannot use. */
+    void allowPartsOfLines() {
+        takesParts = true;
+    }
+
     /** Starts on a stream of about the given size, whose first and last lines are to be left out. */
-    void open(InputStream stream, long expectedBytes, boolean atFileStart, int header, int footer) {
+    void open(
+            InputStream stream,
+            long expectedBytes,
+            RecordEnds recordEnds,
+            boolean atFileStart,
+            int header,
+            int footer) {
         int wanted = Math.clamp(expectedBytes + 1, 1024, CHUNK_BYTES) + SLACK;
         if (buffer.length < wanted) {
             buffer = new byte[wanted];
         }
         in = stream;
+        ends = recordEnds;
         offset = 0;
         from = 0;
         to = 0;
@@ -55,20 +72,45 @@ final class LineChunks {
                 from = markLength(buffer, filled);
                 mayHaveMark = false;
             }
-            if (drained && filled > from && !Lines.isTerminator(buffer[filled - 1])) {
-                buffer[filled++] = '\n';
+            to = drained ? endLastRecord() : ends.afterLast(buffer, from, filled);
+            if (takesParts
+                    && to == from
+                    && !drained
+                    && buffer[filled - 1] != '\r'
+                    && ends == RecordEnds.LINES
+                    && headerLines == 0
+                    && footerLines == 0) {
+                to = filled;
             }
-            // A CR at the very end may be the first half of a CRLF.
-            to = drained ? filled : Lines.lastStart(buffer, from, buffer[filled - 1] == '\r' ? filled - 1 : filled);
             for (; headerLines > 0 && from < to; headerLines--) {
-                from = Lines.after(buffer, Lines.end(buffer, from, to), to);
+                from = ends.after(buffer, ends.end(buffer, from, to), to);
             }
-            to = Lines.startOfLast(footerLines, buffer, from, to);
+            to = ends.startOfLast(footerLines, buffer, from, to);
             if (from < to) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** Gives the stream's last record its terminator, and returns the end of the data. */
+    private int endLastRecord() {
+        int start = ends.afterLast(buffer, from, filled);
+        if (ends == RecordEnds.LINES) {
+            if (start < filled && buffer[filled - 1] != '\r') {
+                buffer[filled++] = '\n';
+            }
+        } else if (start == filled
+                || (Lines.isTerminator(buffer[start]) && Lines.after(buffer, start, filled) == filled)) {
+            // The line break that an editor leaves after the last delimiter is no record.
+            filled = start;
+        } else {
+            byte[] terminator = ends.terminator();
+            buffer = Arrays.copyOf(buffer, Math.max(buffer.length, filled + terminator.length + SLACK));
+            System.arraycopy(terminator, 0, buffer, filled, terminator.length);
+            filled += terminator.length;
+        }
+        return filled;
     }
 
     private void refill() throws IOException {

@@ -8,11 +8,10 @@ import dev.skep.storage.cells.RowSyntax;
 
 /** Cuts a chunk one record after another, with a SerDe's splitter. */
 public final class RecordRows implements ChunkRows {
-    /** Keeps the batches of very wide tables small. */
-    private static final int MAX_CELLS = 1 << 18;
 
     private final RowSyntax.Splitter splitter;
     private final EndFinder ends;
+    private final RecordEnds terminators;
     private final CellTable table;
     private final int[] rowStarts;
     private byte[] data = {};
@@ -25,14 +24,12 @@ public final class RecordRows implements ChunkRows {
         int end(byte[] data, int start, int limit);
     }
 
-    RecordRows(ScanRequest request, RowSyntax.Splitter splitter, EndFinder ends) {
+    RecordRows(ScanRequest request, RowSyntax.Splitter splitter, EndFinder ends, RecordEnds terminators) {
+        this.terminators = terminators;
         this.splitter = splitter;
         this.ends = ends;
         table = new CellTable(request);
-        rowStarts = new int
-                [Math.min(
-                        request.batchRows(),
-                        Math.ceilDiv(MAX_CELLS, request.columns().size() + 1))];
+        rowStarts = new int[CellTable.maxRows(request)];
     }
 
     @Override
@@ -54,7 +51,7 @@ public final class RecordRows implements ChunkRows {
                 rowStarts[table.rowCount()] = position;
                 table.endRow();
             }
-            position = Lines.after(data, end, limit);
+            position = terminators.after(data, end, limit);
         }
         return table.rowCount();
     }

@@ -3,24 +3,28 @@ package dev.skep.storage.text;
 import dev.skep.data.Bytes;
 import dev.skep.data.Lanes;
 import dev.skep.data.text.TextBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The bytes that a value's text must not hold as they stand, because a reader would end the value there. */
 final class Reserved {
     private static final int STEP = 2 * Long.BYTES;
 
     private final boolean[] bytes;
-    /** A separator of several bytes, of which any part is harmless; or none. */
-    private final byte[] sequence;
+    /** Separators of several bytes, of which any part is harmless. */
+    private final List<byte[]> sequences;
 
-    private final boolean sequenceFollows;
+    /** The separator that is written after the value, or none. */
+    private final byte[] following;
+
     /** The one printable byte among them, or 0 for none; -1 if there are more. */
     private final int printable;
 
-    private Reserved(boolean[] bytes, byte[] sequence, boolean sequenceFollows) {
+    private Reserved(boolean[] bytes, List<byte[]> sequences, byte[] following) {
         this.bytes = bytes;
-        this.sequence = sequence;
-        this.sequenceFollows = sequenceFollows;
-        int found = sequence.length > 0 ? -1 : 0;
+        this.sequences = sequences;
+        this.following = following;
+        int found = sequences.isEmpty() ? 0 : -1;
         for (int b = ' '; b < bytes.length; b++) {
             if (bytes[b]) {
                 found = found == 0 ? b : -1;
@@ -29,27 +33,38 @@ final class Reserved {
         printable = found;
     }
 
-    /** Takes the separator of columns, whether one follows the value, and whether line breaks end the record. */
-    static Reserved of(byte[] separator, boolean separatorFollows, boolean lineBreaks) {
+    /** Takes the separator that follows the value, if any, and whether line breaks end the record. */
+    static Reserved of(byte[] following, boolean lineBreaks) {
         boolean[] bytes = new boolean[256];
         bytes['\n'] = lineBreaks;
         bytes['\r'] = lineBreaks;
-        if (separator.length == 1) {
-            bytes[separator[0] & 0xFF] = true;
-        }
-        return new Reserved(bytes, separator.length > 1 ? separator : new byte[0], separatorFollows);
+        return new Reserved(bytes, List.of(), following);
     }
 
-    Reserved with(byte separator) {
+    Reserved with(byte[] separator) {
+        if (separator.length > 1) {
+            List<byte[]> longer = new ArrayList<>(sequences);
+            longer.add(separator);
+            return new Reserved(bytes, longer, following);
+        }
         boolean[] more = bytes.clone();
-        more[separator & 0xFF] = true;
-        return new Reserved(more, sequence, sequenceFollows);
+        more[separator[0] & 0xFF] = true;
+        return new Reserved(more, sequences, following);
+    }
+
+    private boolean beginsAnySequence(int b) {
+        for (byte[] sequence : sequences) {
+            if (sequence[0] == b) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether the text of a number, a date, a truth value or Base64 could hold one. */
     boolean concernsNumbers() {
         for (int b = ' '; b < 0x80; b++) {
-            boolean reserved = bytes[b] || (sequence.length > 0 && sequence[0] == b);
+            boolean reserved = bytes[b] || beginsAnySequence(b);
             if (reserved && (Character.isLetterOrDigit(b) || " +-./:=_".indexOf(b) >= 0)) {
                 return true;
             }
@@ -60,7 +75,7 @@ final class Reserved {
     /** The position of the first reserved byte, or {@code end}. */
     int find(byte[] data, int start, int end) {
         int position = start;
-        while (position < end && !bytes[data[position] & 0xFF] && !beginsSequence(data, position, end)) {
+        while (position < end && !bytes[data[position] & 0xFF] && sequenceLength(data, position, end) == 0) {
             position++;
         }
         return position;
@@ -96,16 +111,26 @@ final class Reserved {
         return ((word - ' ' * Lanes.ONES) & ~word & Lanes.HIGH_BITS) | Lanes.firstMatch(word, (byte) printable);
     }
 
+    /** The length of the separator of several bytes that starts here, or 0. */
+    int sequenceLength(byte[] data, int position, int end) {
+        for (int i = 0; i < sequences.size(); i++) {
+            if (begins(sequences.get(i), data, position, end)) {
+                return sequences.get(i).length;
+            }
+        }
+        return 0;
+    }
+
     /** The end of a value and the start of the separator after it can make up a separator too. */
-    private boolean beginsSequence(byte[] data, int position, int end) {
+    private boolean begins(byte[] sequence, byte[] data, int position, int end) {
         for (int i = 0; i < sequence.length; i++) {
-            boolean inValue = position + i < end;
-            if (inValue
+            int beyond = position + i - end;
+            if (beyond < 0
                     ? data[position + i] != sequence[i]
-                    : !sequenceFollows || sequence[position + i - end] != sequence[i]) {
+                    : beyond >= following.length || following[beyond] != sequence[i]) {
                 return false;
             }
         }
-        return sequence.length > 0;
+        return true;
     }
 }

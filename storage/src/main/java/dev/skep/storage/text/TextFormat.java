@@ -10,6 +10,7 @@ import dev.skep.storage.FileLayout;
 import dev.skep.storage.RowSyntaxes;
 import dev.skep.storage.ScanRequest;
 import dev.skep.storage.SerDe;
+import dev.skep.storage.SideFiles;
 import dev.skep.storage.Split;
 import dev.skep.storage.SplitScanner;
 import dev.skep.storage.cells.RowSyntax;
@@ -18,6 +19,7 @@ import dev.skep.storage.compression.StreamCodec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Files of lines, plain or compressed, under any SerDe whose records are text. */
@@ -28,6 +30,9 @@ public final class TextFormat implements FileFormat {
      */
     public static final String PIPED = "skep.text.piped";
 
+    /** Marks the layout of INSERT OVERWRITE DIRECTORY, whose files no table has to read back. */
+    public static final String EXPORT = "skep.text.export";
+
     private static final int SAMPLE_LINES = 100;
 
     static boolean isPiped(FileLayout layout) {
@@ -35,13 +40,18 @@ public final class TextFormat implements FileFormat {
     }
 
     private static @Nullable StreamCodec outputCodec(FileLayout layout, StatementContext context) {
+        if (layout.format().inputFormat().endsWith("LzoTextInputFormat")) {
+            // These input formats pass over any other file.
+            return StreamCodec.LZOP;
+        }
         return isPiped(layout) ? null : StreamCodec.forOutput(context);
     }
 
     @Override
     public List<Split> splits(FileLayout layout, DataFile file, long splitBytes) {
         boolean whole = StreamCodec.ofFileName(file.path()) != null
-                || SerDe.named(layout.format().serde()) == SerDe.OPEN_CSV;
+                || SerDe.named(layout.format().serde()) == SerDe.OPEN_CSV
+                || RecordDelimiter.forWriting(layout) != RecordEnds.LINES;
         return whole ? List.of(Split.whole(file)) : FileFormat.super.splits(layout, file, splitBytes);
     }
 
@@ -52,10 +62,23 @@ public final class TextFormat implements FileFormat {
 
     @Override
     public BatchWriter writer(FileLayout layout, Path file, StatementContext context) {
-        TextSyntax syntax = RowSyntaxes.text(layout, context);
-        RowSyntax.Printer printer = syntax.printer(true);
+        TextSyntax syntax = syntax(layout, context, DelimiterForm.forWriting(layout.format()));
+        RecordEnds ends = RecordDelimiter.forWriting(layout);
+        boolean escapesLineBreaks = ends instanceof RecordDelimiter delimiter
+                && delimiter.isLineBreak()
+                && layout.format().properties().containsKey("escape.delim");
+        RowSyntax.Printer printer = syntax.printer(ends == RecordEnds.LINES || escapesLineBreaks);
+        LineKeys keys = LineKeys.of(layout.format(), context);
         StreamCodec codec = outputCodec(layout, context);
-        return new TextWriter(file.toString(), RowWriter.create(file), layout, printer, syntax.fieldSeparator(), codec);
+        return new TextWriter(
+                file.toString(), RowWriter.create(file), layout, printer, syntax.fieldSeparator(), ends, keys, codec);
+    }
+
+    private static TextSyntax syntax(FileLayout layout, StatementContext context, DelimiterForm form) {
+        TextSyntax syntax = RowSyntaxes.text(layout, context);
+        return syntax instanceof DelimitedSyntax && Delimiters.declaresWide(layout.format())
+                ? new DelimitedSyntax(layout, context, form)
+                : syntax;
     }
 
     @Override
@@ -68,20 +91,27 @@ public final class TextFormat implements FileFormat {
     public void checkLayout(FileLayout layout) {
         RowSyntaxes.text(layout, StatementContext.of(Map.of()));
         TextOptions.of(layout.format());
+        DelimiterForm.forWriting(layout.format());
     }
 
     @Override
     public void checkLoadable(FileLayout layout, DataFile file, StatementContext context) {
+        if (SideFiles.without(List.of(file)).isEmpty()) {
+            return;
+        }
         try (FileInput input = FileInput.open(file)) {
-            TextRange range = TextRange.of(input, Split.whole(file), TextOptions.of(layout.format()), false);
+            TextRange range = TextRange.whole(
+                    input, TextOptions.of(layout.format()), RecordDelimiter.forReading(layout, context));
             if (range.codec() == null) {
                 Container.TEXTFILE.checkContents(input);
             }
             List<String> lines = range.firstLines(SAMPLE_LINES).stream()
                     .filter(line -> !line.isBlank())
                     .toList();
-            if (!lines.isEmpty()) {
-                RowSyntaxes.text(layout, context).checkSample(file.path(), lines);
+            if (!lines.isEmpty() && LineKeys.of(layout.format(), context) == null) {
+                DelimiterForm form = DelimiterForm.appliesTo(layout) ? DelimiterSample.formOf(layout, range) : null;
+                syntax(layout, context, Objects.requireNonNullElse(form, DelimiterForm.CHARACTER))
+                        .checkSample(file.path(), lines);
             }
         }
     }

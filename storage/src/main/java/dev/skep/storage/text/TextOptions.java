@@ -8,19 +8,11 @@ import dev.skep.storage.cells.Findings;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 
 /** The properties that apply to a text file whatever its SerDe. */
 public record TextOptions(Charset encoding, int headerLines, int footerLines) {
     /** A user error if a property has a value that makes no sense. */
     public static TextOptions of(StorageFormat format) {
-        String recordEnd = format.property("textinputformat.record.delimiter", "\n");
-        if (!List.of("\n", "\r\n", "\r").contains(recordEnd)) {
-            throw new SkepException(
-                            ErrorCode.NOT_SUPPORTED,
-                            "Records that end with " + Findings.show(recordEnd) + " are not supported")
-                    .withHint("Put each record on a line, and leave out textinputformat.record.delimiter.");
-        }
         String name = format.property("serialization.encoding", "UTF-8").strip();
         try {
             return new TextOptions(

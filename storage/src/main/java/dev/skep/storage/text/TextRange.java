@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,39 +25,55 @@ record TextRange(
         long end,
         @Nullable StreamCodec codec,
         Charset encoding,
+        RecordEnds ends,
         int headerLines,
         int footerLines) {
     private static final int PROBE_BYTES = 1024;
+    private static final int MAX_PROBE_BYTES = 1 << 20;
+    private static final int SAMPLE_BYTES = 64 * 1024;
 
     /** Takes whether every line is a record, so that a split can begin at any of them. */
-    static TextRange of(FileInput input, Split split, TextOptions options, boolean linesAreRecords) {
+    static TextRange of(FileInput input, Split split, TextOptions options, RecordEnds ends, boolean linesAreRecords) {
         byte[] head = input.head(64);
         StreamCodec codec = StreamCodec.ofFile(input.file().path(), head);
         Charset encoding = codec == null ? options.encodingOf(head) : options.encoding();
-        if (codec != null || !linesAreRecords || !TextOptions.keepsAscii(encoding)) {
+        if (codec != null || !linesAreRecords || ends != RecordEnds.LINES || !TextOptions.keepsAscii(encoding)) {
             long end = split.start() == 0 ? input.length() : 0;
-            return new TextRange(input, 0, end, codec, encoding, options.headerLines(), options.footerLines());
+            return new TextRange(input, 0, end, codec, encoding, ends, options.headerLines(), options.footerLines());
         }
         long first = LineChunks.markLength(head, head.length);
         for (int line = 0; line < options.headerLines() && first < input.length(); line++) {
-            first = lineStart(input, first + 1);
+            first = lineStart(input, first + 1, input.length());
         }
 
-        long start = Math.max(first, lineStart(input, split.start()));
-        long end = Math.min(footerStart(input, options.footerLines()), lineStart(input, split.end()));
-        return new TextRange(input, start, Math.max(start, end), null, encoding, 0, 0);
+        long firstInSplit = lineStart(input, split.start(), split.end());
+        long start = Math.max(first, firstInSplit);
+        long end = firstInSplit >= split.end()
+                ? start
+                : Math.min(footerStart(input, options.footerLines()), lineStart(input, split.end(), input.length()));
+        return new TextRange(input, start, Math.max(start, end), null, encoding, ends, 0, 0);
     }
 
-    /** The start of the first line at or after this position. */
-    private static long lineStart(FileInput input, long position) {
+    /** All records of a file. One that ignores the declared delimiter is read as lines. */
+    static TextRange whole(FileInput input, TextOptions options, RecordEnds declared) {
+        Split all = Split.whole(input.file());
+        TextRange range = of(input, all, options, declared, false);
+        return declared instanceof RecordDelimiter delimiter && delimiter.isIgnoredBy(range)
+                ? of(input, all, options, RecordEnds.LINES, false)
+                : range;
+    }
+
+    /** The start of the first line at or after this position. If none starts before the limit, any later position. */
+    private static long lineStart(FileInput input, long position, long limit) {
         if (position == 0 || position >= input.length()) {
             return Math.min(position, input.length());
         }
-        for (long probe = position - 1; probe < input.length(); probe += PROBE_BYTES) {
+        int size = PROBE_BYTES;
+        for (long probe = position - 1; probe < limit; probe += size, size = Math.min(2 * size, MAX_PROBE_BYTES)) {
             // One byte more, to see the LF after a CR.
-            byte[] bytes = input.read(probe, (int) Math.min(PROBE_BYTES + 1, input.length() - probe));
+            byte[] bytes = input.read(probe, (int) Math.min(size + 1, input.length() - probe));
             int end = Lines.end(bytes, 0, bytes.length);
-            if (end < Math.min(bytes.length, PROBE_BYTES)) {
+            if (end < Math.min(bytes.length, size)) {
                 return probe + Lines.after(bytes, end, bytes.length);
             }
         }
@@ -90,30 +107,60 @@ record TextRange(
         return Utf8Stream.of(bytes, encoding);
     }
 
-    /** So many of the range's first lines, or those that a small read gives. */
-    List<String> firstLines(int count) {
-        if (isEmpty()) {
-            return List.of();
-        }
+    /** Takes the records of a range one after another, as slices of a buffer. */
+    @FunctionalInterface
+    interface RecordVisitor {
+        /** Returns false to stop. The offset is the record's in the range's text. */
+        boolean visit(byte[] data, int start, int end, long offset);
+    }
+
+    /** Reads in small chunks, for callers that only sample. A line of over a megabyte is cut short, and is the last. */
+    void visitRecords(RecordVisitor visitor) {
         LineChunks chunks = new LineChunks();
-        try (InputStream text = open()) {
-            chunks.open(text, (long) Math.min(count, 64) * PROBE_BYTES, start == 0, headerLines, footerLines);
-            if (!chunks.next(0)) {
-                return List.of();
+        chunks.allowPartsOfLines();
+        try (InputStream text = isEmpty() ? InputStream.nullInputStream() : open()) {
+            chunks.open(text, SAMPLE_BYTES, ends, start == 0, headerLines, footerLines);
+            for (int position = 0; chunks.next(position); ) {
+                byte[] data = chunks.buffer();
+                for (position = chunks.from(); position < chunks.to(); ) {
+                    int recordEnd = ends.end(data, position, chunks.to());
+                    if (recordEnd == chunks.to() && recordEnd - position < MAX_PROBE_BYTES) {
+                        break;
+                    }
+                    if (!visitor.visit(data, position, recordEnd, chunks.offset() + position)
+                            || recordEnd == chunks.to()) {
+                        return;
+                    }
+                    position = ends.after(data, recordEnd, chunks.to());
+                }
             }
         } catch (IOException e) {
             throw input.damaged(e);
         }
-        return new String(chunks.buffer(), chunks.from(), chunks.to() - chunks.from(), StandardCharsets.UTF_8)
-                .lines()
-                .limit(count)
-                .toList();
     }
 
-    /** The number of the line at this offset in the range's text. Reads the file again up to there. */
-    long lineAt(long offset) {
+    /** So many of the range's first records, or fewer if they are long. */
+    List<String> firstLines(int count) {
+        List<String> lines = new ArrayList<>();
+        visitRecords((data, from, to, offset) -> {
+            lines.add(new String(data, from, to - from, StandardCharsets.UTF_8));
+            return lines.size() < count && offset < SAMPLE_BYTES;
+        });
+        return lines;
+    }
+
+    /** The line or record at this offset in the range's text, in words. Reads the file again up to there. */
+    String placeAt(long offset) {
+        if (ends != RecordEnds.LINES) {
+            long[] number = {headerLines};
+            visitRecords((_, _, _, recordOffset) -> {
+                number[0] += recordOffset <= offset ? 1 : 0;
+                return recordOffset < offset;
+            });
+            return "record " + number[0];
+        }
         try (InputStream text = open()) {
-            return 1 + Lines.count(input.stream(0, start), start) + Lines.count(text, offset);
+            return "line " + (1 + Lines.count(input.stream(0, start), start) + Lines.count(text, offset));
         } catch (IOException e) {
             throw SkepException.io("read " + input.file().path(), e);
         }

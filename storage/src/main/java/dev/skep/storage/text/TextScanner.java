@@ -3,6 +3,7 @@ package dev.skep.storage.text;
 import dev.skep.data.vector.BatchConsumer;
 import dev.skep.data.vector.Selection;
 import dev.skep.storage.Container;
+import dev.skep.storage.DataFile;
 import dev.skep.storage.FileInput;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.ReadWarnings;
@@ -17,58 +18,110 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the splits of text files. */
 final class TextScanner implements SplitScanner, CellBatches.Source {
     /** Text is seldom compressed to less than this part of its size. */
     private static final int USUAL_COMPRESSION = 16;
 
+    private final ScanRequest request;
     private final FileLayout layout;
-    private final TextSyntax syntax;
     private final TextOptions options;
+    private final RecordEnds declaredEnds;
+    private final @Nullable LineKeys keys;
+    private final boolean formsDiffer;
     private final Findings findings;
-    private final CellBatches batches;
-    private final ChunkRows rows;
     private final LineChunks chunks = new LineChunks();
+
+    // These depend on the file's record ends and on the form of its delimiters.
+    private TextSyntax syntax;
+    private CellBatches batches;
+    private ChunkRows rows;
+    private RecordEnds ends;
+    private DelimiterForm form = DelimiterForm.BYTE;
+
+    private @Nullable DataFile sampled;
     private long start;
 
     TextScanner(ScanRequest request, TextSyntax syntax) {
+        this.request = request;
         this.syntax = syntax;
         layout = request.layout();
         options = TextOptions.of(layout.format());
+        declaredEnds = RecordDelimiter.forReading(layout, request.context());
+        ends = declaredEnds;
+        keys = LineKeys.of(layout.format(), request.context());
+        formsDiffer = syntax instanceof DelimitedSyntax && Delimiters.declaresWide(layout.format());
         findings = new Findings(TextFormat.isPiped(layout) ? new ReadWarnings() : request.warnings());
-        batches = new CellBatches(request, column -> syntax.decoder(column, findings), findings);
-        rows = syntax.rows(request, findings);
+        batches = newBatches();
+        rows = newRows();
+        if (rows.takesPartsOfLines()) {
+            chunks.allowPartsOfLines();
+        }
         if (syntax.fieldSeparator() != null && options.headerLines() == 0) {
             findings.allowForHeader();
         }
     }
 
+    private CellBatches newBatches() {
+        return new CellBatches(request, column -> syntax.decoder(column, findings), findings);
+    }
+
+    private ChunkRows newRows() {
+        return keys == null
+                ? syntax.rows(request, ends, findings)
+                : new RecordRows(
+                        request, keys.skippedBy(syntax.splitter(request, findings), findings), ends::end, ends);
+    }
+
     @Override
     public boolean scan(Split split, BatchConsumer consumer) {
         try (FileInput input = FileInput.open(split.file())) {
-            TextRange range = TextRange.of(input, split, options, syntax.linesAreRecords());
+            TextRange range = declaredEnds != RecordEnds.LINES && split.start() == 0
+                    ? TextRange.whole(input, options, declaredEnds)
+                    : TextRange.of(input, split, options, declaredEnds, syntax.linesAreRecords());
             if (range.codec() == null) {
                 Container.TEXTFILE.checkContents(input);
             }
             if (range.isEmpty()) {
                 return true;
             }
+            adaptTo(range);
             start = range.start();
-            findings.enterSplit(
-                    split.file().path(), start, (offset, position) -> "line " + range.lineAt(offset + position));
+            findings.enterSplit(split.file().path(), start, (offset, position) -> range.placeAt(offset + position));
             try (InputStream text = range.open()) {
                 if (split.start() == 0) {
                     inspectHeader(input);
                 }
                 long expected = (range.end() - start) * (range.codec() == null ? 1 : USUAL_COMPRESSION);
-                chunks.open(text, expected, start == 0, range.headerLines(), range.footerLines());
+                chunks.open(text, expected, ends, start == 0, range.headerLines(), range.footerLines());
                 boolean wantsMore = pushChunks(range.encoding(), split.start() == 0, consumer);
                 findings.leaveSplit();
                 return wantsMore;
             } catch (IOException e) {
                 throw input.damaged(e);
             }
+        }
+    }
+
+    private void adaptTo(TextRange range) {
+        DelimiterForm found = form;
+        if (formsDiffer && !range.input().file().equals(sampled)) {
+            sampled = range.input().file();
+            found = Objects.requireNonNullElse(
+                    DelimiterSample.formOf(layout, TextRange.whole(range.input(), options, range.ends())),
+                    DelimiterForm.CHARACTER);
+        }
+        if (found != form) {
+            syntax = new DelimitedSyntax(layout, request.context(), found);
+            batches = newBatches();
+        }
+        if (found != form || range.ends() != ends) {
+            form = found;
+            ends = range.ends();
+            rows = newRows();
         }
     }
 
@@ -99,7 +152,7 @@ final class TextScanner implements SplitScanner, CellBatches.Source {
         String separator = syntax.fieldSeparator();
         if (separator != null && options.headerLines() > 0) {
             TextOptions nothingSkipped = new TextOptions(options.encoding(), 0, 0);
-            List<String> header = TextRange.of(input, Split.whole(input.file()), nothingSkipped, false)
+            List<String> header = TextRange.of(input, Split.whole(input.file()), nothingSkipped, ends, false)
                     .firstLines(options.headerLines());
             findings.enterBuffer(0, TextCheck.NONE);
             header.forEach(line -> Samples.checkOrder(line, layout.columns(), separator, findings));
@@ -108,7 +161,7 @@ final class TextScanner implements SplitScanner, CellBatches.Source {
 
     private void inspectFirstLines() {
         String separator = syntax.fieldSeparator();
-        if (separator != null) {
+        if (separator != null && ends == RecordEnds.LINES) {
             Samples.findHeader(
                     chunks.buffer(),
                     chunks.from(),

@@ -18,8 +18,8 @@ public interface TextSyntax extends RowSyntax {
     }
 
     /** Cuts the chunks of a text file into rows. */
-    default ChunkRows rows(ScanRequest request, Findings findings) {
-        return new RecordRows(request, splitter(request, findings), Lines::end);
+    default ChunkRows rows(ScanRequest request, RecordEnds ends, Findings findings) {
+        return new RecordRows(request, splitter(request, findings), ends::end, ends);
     }
 
     /** Throws a user error, which says what would fit, if a file with these first lines plainly is in another syntax. */

@@ -11,6 +11,7 @@ import dev.skep.data.vector.BytesVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.storage.ReadWarnings;
+import dev.skep.storage.SerDe;
 import dev.skep.storage.StorageFormat;
 import dev.skep.storage.cells.CellDecoder;
 import dev.skep.storage.cells.CellPrinter;
@@ -29,13 +30,22 @@ public final class TextValues {
     private final StorageFormat format;
     private final @Nullable TimestampFormats timestampFormats;
 
+    /** Reads a SerDe's own spellings of a value, after the usual ones have failed. */
+    @FunctionalInterface
+    public interface Fallback {
+        Fallback NONE = (_, _, _, _, _) -> false;
+
+        /** Writes the value to the row, or returns false. */
+        boolean parse(byte[] data, int start, int length, FlatVector out, int row);
+    }
+
     /** Takes whether binary values are written in Base64. */
     public TextValues(StorageFormat format, StatementContext context, boolean base64) {
         this.context = context;
         this.base64 = base64;
         this.format = format;
         String patterns = format.property("timestamp.formats", "");
-        timestampFormats = patterns.isBlank() ? null : new TimestampFormats(patterns);
+        timestampFormats = patterns.isBlank() ? null : new TimestampFormats(patterns, SerDe.isOpenX(format));
     }
 
     public ZoneId zone() {
@@ -43,13 +53,17 @@ public final class TextValues {
     }
 
     public CellDecoder decoder(DataType type, Findings findings) {
-        CellDecoder decoder = uncheckedDecoder(type, findings);
+        return decoder(type, Fallback.NONE, findings);
+    }
+
+    public CellDecoder decoder(DataType type, Fallback fallback, Findings findings) {
+        CellDecoder decoder = uncheckedDecoder(type, fallback, findings);
         return findings.looksForLosses()
                 ? new CheckedText(type, decoder, !TextOptions.of(format).isUtf8(), findings)
                 : decoder;
     }
 
-    private CellDecoder uncheckedDecoder(DataType type, Findings findings) {
+    private CellDecoder uncheckedDecoder(DataType type, Fallback fallback, Findings findings) {
         if (type == PrimitiveType.BINARY) {
             return base64
                     ? CellDecoder.ofEach(type, TextValues::decodeBase64)
@@ -66,18 +80,25 @@ public final class TextValues {
         if (type == PrimitiveType.TIMESTAMP && timestampFormats != null) {
             return CellDecoder.ofEach(type, (data, start, length, out, row) -> {
                 if (!timestampFormats.parse(data, start, length, out, row)
-                        && !parser.parse(data, start, length, out, row)) {
+                        && !parser.parse(data, start, length, out, row)
+                        && !fallback.parse(data, start, length, out, row)) {
                     out.setNull(row);
                     reject(type, data, start, start + length, findings);
                 }
             });
         }
         FlatVector out = FlatVector.create(type, 0);
-        return (cells, rows) -> parseAll(parser, cells.toVector(PrimitiveType.STRING, rows), rows, out, findings);
+        return (cells, rows) ->
+                parseAll(parser, fallback, cells.toVector(PrimitiveType.STRING, rows), rows, out, findings);
     }
 
     private static FlatVector parseAll(
-            ValueParser parser, BytesVector text, Selection rows, FlatVector out, Findings findings) {
+            ValueParser parser,
+            Fallback fallback,
+            BytesVector text,
+            Selection rows,
+            FlatVector out,
+            Findings findings) {
         out.reset();
         out.ensureCapacity(rows.end());
         Selection present = text.withoutNulls(rows);
@@ -87,7 +108,12 @@ public final class TextValues {
         if (parser.parseAll(text, present, out) > 0) {
             for (int i = 0; i < present.count(); i++) {
                 int row = present.rows()[i];
-                if (out.isNull(row) && !parseInAscii(parser, text, row, out)) {
+                if (!out.isNull(row) || parseInAscii(parser, text, row, out)) {
+                    continue;
+                }
+                if (fallback.parse(text.data(), text.starts()[row], text.lengths()[row], out, row)) {
+                    out.clearNull(row);
+                } else {
                     reject(
                             out.type(),
                             text.data(),

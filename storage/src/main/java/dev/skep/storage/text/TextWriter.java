@@ -1,10 +1,13 @@
 package dev.skep.storage.text;
 
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
 import dev.skep.data.text.TextBuffer;
 import dev.skep.data.type.Field;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.storage.FileLayout;
+import dev.skep.storage.cells.Findings;
 import dev.skep.storage.cells.RowSyntax;
 import dev.skep.storage.cells.RowWriter;
 import dev.skep.storage.compression.StreamCodec;
@@ -12,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,8 @@ final class TextWriter extends RowWriter {
 
     private final RowSyntax.Printer printer;
     private final TextOptions options;
+    private final RecordEnds ends;
+    private final @Nullable LineKeys keys;
     private final @Nullable StreamCodec codec;
     private final TextBuffer buffer = new TextBuffer();
     private @Nullable OutputStream compressed;
@@ -35,17 +41,25 @@ final class TextWriter extends RowWriter {
             FileLayout layout,
             RowSyntax.Printer printer,
             @Nullable String separator,
+            RecordEnds ends,
+            @Nullable LineKeys keys,
             @Nullable StreamCodec codec) {
         super(target, out);
         this.printer = printer;
         this.codec = codec;
+        this.ends = ends;
+        this.keys = keys;
         options = TextOptions.of(layout.format());
         for (int line = 0; line < options.headerLines(); line++) {
             if (line == 0 && separator != null) {
                 List<String> names = layout.columns().stream().map(Field::name).toList();
-                buffer.append(String.join(separator, names).replace('\n', ' ').replace('\r', ' '));
+                String terminator = new String(ends.terminator(), StandardCharsets.UTF_8);
+                buffer.append(String.join(separator, names)
+                        .replace('\n', ' ')
+                        .replace('\r', ' ')
+                        .replace(terminator, ""));
             }
-            buffer.append('\n');
+            buffer.append(ends.terminator());
         }
     }
 
@@ -54,13 +68,38 @@ final class TextWriter extends RowWriter {
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
             int start = buffer.length();
+            if (keys != null) {
+                buffer.append(keys.separator());
+            }
             printer.print(columns, rows[i], buffer);
             rawSize += buffer.length() - start;
-            buffer.append('\n');
+            if (ends instanceof RecordDelimiter delimiter) {
+                endRecord(start, delimiter);
+            } else {
+                buffer.append('\n');
+            }
             if (buffer.length() >= FLUSH_BYTES) {
                 flush();
             }
         }
+    }
+
+    private void endRecord(int start, RecordDelimiter delimiter) {
+        int end = buffer.length();
+        buffer.append(delimiter.terminator());
+        if (delimiter.find(buffer.data(), start, buffer.length()) < end) {
+            throw new SkepException(
+                            ErrorCode.INVALID_VALUE,
+                            "The row " + Findings.show(buffer.data(), start, end) + " holds the record delimiter "
+                                    + Findings.show(delimiter.terminator(), 0, delimiter.terminator().length)
+                                    + ", so the table could not give it back")
+                    .withHint("Store the table as ORC or Parquet, or replace the delimiter with regexp_replace.");
+        }
+    }
+
+    @Override
+    public List<String> warnings() {
+        return printer.warnings();
     }
 
     private OutputStream bytes() throws IOException {
@@ -87,7 +126,7 @@ final class TextWriter extends RowWriter {
     @Override
     protected long complete() throws IOException {
         for (int line = 0; line < options.footerLines(); line++) {
-            buffer.append('\n');
+            buffer.append(ends.terminator());
         }
         flush();
         if (encoded != null) {

@@ -12,6 +12,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.ArrayList;
@@ -27,9 +28,12 @@ final class TimestampFormats {
     private static final Pattern MILLISECONDS = Pattern.compile("(-?\\d{1,15})(\\.\\d*)?");
 
     private final List<DateTimeFormatter> patterns = new ArrayList<>();
+    private final boolean toUtc;
     private boolean milliseconds;
 
-    TimestampFormats(String property) {
+    /** With {@code toUtc}, a time that has a zone is shifted to UTC. Otherwise its zone is dropped, as in Hive. */
+    TimestampFormats(String property, boolean toUtc) {
+        this.toUtc = toUtc;
         for (String escaped : property.split("(?<!\\\\),")) {
             String pattern = escaped.replace("\\,", ",");
             try {
@@ -81,7 +85,7 @@ final class TimestampFormats {
         return false;
     }
 
-    private static @Nullable LocalDateTime parse(DateTimeFormatter pattern, String text) {
+    private @Nullable LocalDateTime parse(DateTimeFormatter pattern, String text) {
         // Trying without an exception first keeps a table with several patterns fast.
         ParsePosition position = new ParsePosition(0);
         if (pattern.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
@@ -89,6 +93,9 @@ final class TimestampFormats {
         }
         try {
             TemporalAccessor fields = pattern.parse(text);
+            if (toUtc && fields.isSupported(ChronoField.INSTANT_SECONDS)) {
+                return LocalDateTime.ofInstant(Instant.from(fields), ZoneOffset.UTC);
+            }
             LocalDate date = fields.query(TemporalQueries.localDate());
             return date == null
                     ? null

@@ -1,0 +1,35 @@
+-- Objects can stand end to end, and a comma can follow each.
+-- file: joined/a
+--| {"id":1,"s":"}{"}{"id":2,"s":"b"} {"id":3},{"id":4}
+--| {"id":5},
+--| {"id":6} ,\r
+CREATE EXTERNAL TABLE joined (id int, s string) STORED AS JSONFILE LOCATION '${dir}/joined';
+SELECT * FROM joined;
+--> 1|}{
+--> 2|b
+--> 3|NULL
+--> 4|NULL
+--> 5|NULL
+--> 6|NULL
+SELECT count(*) FROM joined;
+--> 6
+
+-- file: joined/b
+--| {"id":7}{"id":8
+SELECT count(*) FROM joined;
+-- error: is not one whole JSON object
+ALTER TABLE joined SET SERDEPROPERTIES ('ignore.malformed.json'='true');
+SELECT count(*), count(id), max(id) FROM joined;
+--> 8|7|7
+-- warning: is not one whole JSON object
+
+-- Hive's SerDe has none of OpenX's leniency, and keeps the case of map keys.
+-- file: strict/a
+--| {"m":{"Key":1}}
+CREATE EXTERNAL TABLE strict (m map<string,int>) STORED AS JSONFILE LOCATION '${dir}/strict';
+SELECT * FROM strict;
+--> {"Key":1}
+-- file: strict/b
+--| {'m':{}}
+SELECT * FROM strict;
+-- error: is not one whole JSON object

@@ -1,0 +1,127 @@
+package dev.skep.storage.json;
+
+import dev.skep.data.type.Field;
+import dev.skep.storage.FileLayout;
+import dev.skep.storage.ReadWarnings;
+import dev.skep.storage.cells.CellTable;
+import dev.skep.storage.cells.Findings;
+import dev.skep.storage.cells.RowSyntax;
+import java.util.List;
+
+/** Cuts the JSON objects of a line into cells, one row at a time. A comma may follow each. For one thread. */
+final class JsonRecords implements RowSyntax.Splitter {
+    /** What {@link #cut} returns where there is no row. */
+    static final int NO_ROW = -1;
+
+    private static final String FIX = "Each object must be on one line; jq -c '.[]' turns an array into such lines.";
+
+    private final List<Field> columns;
+    private final boolean openX;
+    private final boolean blankLinesAreRows;
+    private final boolean ignoresMalformed;
+    private final Findings findings;
+    private final JsonCursor cursor;
+    private final JsonKeys keys;
+    private final JsonMembers members;
+    private final JsonLosses losses;
+
+    JsonRecords(FileLayout layout, JsonOptions options, Findings findings) {
+        this.findings = findings;
+        columns = layout.columns();
+        openX = options.openX();
+        blankLinesAreRows = layout.format().flag("text.ignore.empty.line", false);
+        ignoresMalformed = layout.format().flag("ignore.malformed.json", false);
+        cursor = new JsonCursor(openX);
+        keys = new JsonKeys(columns, options, true);
+        members = new JsonMembers(keys);
+        losses = new JsonLosses(options, findings);
+    }
+
+    /** For a record that can be only one row, as in a SequenceFile. */
+    @Override
+    public boolean split(byte[] data, int start, int end, CellTable table) {
+        int next = cut(data, start, end, table);
+        if (next != NO_ROW && next < end) {
+            reject(data, start, end, table);
+        }
+        return next != NO_ROW;
+    }
+
+    /** Sets the cells of the line's row that starts here. Returns where the next starts, or else the line's end. */
+    int cut(byte[] data, int start, int end, CellTable table) {
+        if (cursor.enter(data, start, end, '{')) {
+            losses.checkKeys(keys, data, start, end);
+            members.cut(data, cursor, table);
+        } else if (cursor.isBlank()) {
+            return blankLinesAreRows ? end : NO_ROW;
+        } else if (!(openX && cursor.enter(data, start, end, '[') && cutElements(data, start, end, table))) {
+            return reject(data, start, end, table);
+        }
+        return cursor.isComplete() ? end : afterRow(data, start, end, table);
+    }
+
+    /**
+     * The same for a line whose end has not been read yet. Returns {@link #NO_ROW} unless both an object and the start of
+     * the next are there.
+     */
+    int cutFromPart(byte[] data, int start, int limit, CellTable table) {
+        if (cursor.enter(data, start, limit, '{')) {
+            members.cut(data, cursor, table);
+            int next = cursor.isClosed() ? cursor.skipToNextValue() : limit;
+            if (next < limit && data[next] == '{') {
+                losses.checkKeys(keys, data, start, next);
+                return next;
+            }
+        }
+        table.clearRow();
+        return NO_ROW;
+    }
+
+    /** An array is a row by position. False for an array of the rows' objects, which would be taken for one row. */
+    private boolean cutElements(byte[] data, int start, int end, CellTable table) {
+        for (int column = 0; cursor.next(); column++) {
+            if (column == 0
+                    && data[cursor.valueStart()] == '{'
+                    && !columns.getFirst().type().isNested()) {
+                return false;
+            }
+            table.set(column, cursor.valueStart(), cursor.valueStart() + cursor.valueLength());
+        }
+        losses.checkElements(columns.size(), data, start, end);
+        return true;
+    }
+
+    private int afterRow(byte[] data, int start, int end, CellTable table) {
+        if (!cursor.isClosed()) {
+            return reject(data, start, end, table);
+        }
+        int next = cursor.skipToNextValue();
+        if (next == end || data[next] == '{') {
+            return next;
+        }
+        if (!openX) {
+            return reject(data, start, end, table);
+        }
+        if (findings.count(ReadWarnings.Cause.TRAILING_TEXT, 1, start)) {
+            findings.describe(
+                    ReadWarnings.Cause.TRAILING_TEXT,
+                    Findings.show(data, next, end),
+                    "If that text is data, put it on a line of its own.");
+        }
+        return end;
+    }
+
+    /** Fails, or makes the rest of the line a row of NULLs and returns its end. */
+    private int reject(byte[] data, int start, int end, CellTable table) {
+        table.clearRow();
+        String detail = Findings.show(data, start, end) + " is not one whole JSON object";
+        if (!ignoresMalformed) {
+            throw findings.malformed(start, detail)
+                    .withHint(FIX + " The SerDe property 'ignore.malformed.json'='true' reads bad lines as NULLs.");
+        }
+        if (findings.count(ReadWarnings.Cause.UNMATCHED_LINE, 1, start)) {
+            findings.describe(ReadWarnings.Cause.UNMATCHED_LINE, detail, FIX);
+        }
+        return end;
+    }
+}

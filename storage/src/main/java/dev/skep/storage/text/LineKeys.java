@@ -1,0 +1,41 @@
+package dev.skep.storage.text;
+
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
+import dev.skep.data.StatementContext;
+import dev.skep.storage.StorageFormat;
+import dev.skep.storage.cells.Findings;
+import dev.skep.storage.cells.RowSyntax;
+import org.jspecify.annotations.Nullable;
+
+/** KeyValueTextInputFormat: a line is a key, a separator and a value, and the SerDe sees only the value. */
+public record LineKeys(byte separator) {
+    public static final String INPUT_FORMAT = "org.apache.hadoop.mapred.KeyValueTextInputFormat";
+
+    private static final String SEPARATOR = "mapreduce.input.keyvaluelinerecordreader.key.value.separator";
+    private static final String OLD_SEPARATOR = "key.value.separator.in.input.line";
+
+    /** Null for a table with another input format. */
+    static @Nullable LineKeys of(StorageFormat format, StatementContext context) {
+        if (!format.inputFormat().strip().equals(INPUT_FORMAT)) {
+            return null;
+        }
+        String text = format.property(SEPARATOR, format.property(OLD_SEPARATOR, context.setting(SEPARATOR, "")));
+        if (!text.isEmpty() && text.charAt(0) >= 0x80) {
+            throw new SkepException(
+                    ErrorCode.NOT_SUPPORTED, SEPARATOR + " must be an ASCII character, not " + Findings.show(text));
+        }
+        return new LineKeys((byte) (text.isEmpty() ? '\t' : text.charAt(0)));
+    }
+
+    /** As in Hadoop, a line with no separator is all key, and its value is empty. */
+    RowSyntax.Splitter skippedBy(RowSyntax.Splitter values, Findings findings) {
+        return (data, start, end, table) -> {
+            int keyEnd = Lines.indexOf(data, start, end, separator);
+            if (keyEnd > start && findings.looksForLosses()) {
+                findings.lose(start, "the key " + Findings.show(data, start, keyEnd) + " is in no column");
+            }
+            return values.split(data, Math.min(end, keyEnd + 1), end, table);
+        };
+    }
+}
