@@ -64,6 +64,7 @@ final class ScriptRun {
                 runStatement(text, parameters);
             } catch (SkepException e) {
                 e.at(text.start());
+                FullDisk.advise(e);
                 if (state.isCancelled() || !state.settings().flag(KnownSettings.IGNORE_ERRORS)) {
                     throw e;
                 }

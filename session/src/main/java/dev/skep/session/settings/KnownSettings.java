@@ -100,7 +100,7 @@ public final class KnownSettings {
                 text("skep.rules.off", ""),
                 flag("skep.verify.serialization", false),
                 Setting.of("skep.trash.hours", "72", NOT_NEGATIVE),
-                Setting.of("skep.trash.megabytes", "10240", NOT_NEGATIVE),
+                Setting.of("skep.trash.megabytes", "", NOT_NEGATIVE),
                 Setting.of("skep.lock.timeout.seconds", "6000", NOT_NEGATIVE),
                 text(SPARK_MASTER, ""),
                 Setting.of(SPARK_MIN_BYTES, "268435456", NOT_NEGATIVE),
