@@ -44,11 +44,19 @@ final class Databases {
             warehouse = new RemoteWarehouse(
                     qualified(external.isEmpty() ? managed : external),
                     qualified(managed),
-                    !connection
-                            .serverSetting("metastore.metadata.transformer.class")
-                            .isEmpty());
+                    translatesTables() || refusesManagedTables());
         }
         return warehouse;
+    }
+
+    /** Whether the server itself turns a new managed table into an external one, as Hive 4's does. */
+    private boolean translatesTables() {
+        return !connection.serverSetting("metastore.metadata.transformer.class").isEmpty();
+    }
+
+    /** Whether the server refuses to create a managed table that is not transactional. */
+    boolean refusesManagedTables() {
+        return Boolean.parseBoolean(connection.serverSetting("hive.strict.managed.tables")) && !translatesTables();
     }
 
     /** A bare path is on the server's own file system, which the default database's location shows. */

@@ -1,5 +1,6 @@
 package dev.skep.metastore;
 
+import dev.skep.catalog.SparkViews;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.data.ErrorCode;
@@ -20,8 +21,7 @@ final class ForeignTables {
         Map<String, String> parameters = Parameters.copy(table.getParameters());
         StorageDescriptor storage = Objects.requireNonNullElseGet(table.getSd(), StorageDescriptor::new);
         String handler = parameters.getOrDefault("storage_handler", "");
-        String provider =
-                parameters.getOrDefault("spark.sql.sources.provider", "").toLowerCase(Locale.ROOT);
+        String provider = parameters.getOrDefault(SparkTables.PROVIDER, "").toLowerCase(Locale.ROOT);
         String inputFormat = Objects.requireNonNullElse(storage.getInputFormat(), "");
         if (isTransactional(parameters)) {
             return "is a transactional (ACID) table";
@@ -36,8 +36,11 @@ final class ForeignTables {
         } else if (!provider.isEmpty() && !provider.equals("hive") && inputFormat.contains("SequenceFile")) {
             // The stored columns and format of such a table are placeholders.
             return "is a table that only Spark describes";
-        } else if (parameters.containsKey("presto_view")) {
+        } else if (parameters.containsKey("presto_view")
+                || String.valueOf(table.getViewOriginalText()).startsWith("/* Presto ")) {
             return "is a view in Trino's SQL";
+        } else if (SparkViews.otherCatalog(parameters) != null) {
+            return "is a view over Spark's catalog " + SparkViews.otherCatalog(parameters);
         } else if (storage.getLocation() == null
                 && !TableKind.VIRTUAL_VIEW.name().equals(table.getTableType())) {
             return "is a table without a location";

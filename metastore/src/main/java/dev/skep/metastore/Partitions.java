@@ -113,7 +113,8 @@ final class Partitions {
         requireNonNull(stored.getValues())
                 .forEach(value -> values.add(value.equals(PartitionPaths.DEFAULT_VALUE) ? null : value));
         StorageDescriptor descriptor = table.isView() ? null : stored.getSd();
-        Storage storage = descriptor == null ? table.storage() : StorageMapping.read(descriptor);
+        Storage storage =
+                descriptor == null ? table.storage() : SparkTables.withPathOf(table, StorageMapping.read(descriptor));
         if (storage.columns().isEmpty()) {
             storage = storage.withColumns(table.columns());
         }

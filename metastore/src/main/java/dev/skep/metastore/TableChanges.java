@@ -34,7 +34,9 @@ record TableChanges(Connection connection) {
         if (after == null) {
             connection.run("drop " + name, client -> drop(client, change.table()));
         } else if (before == null) {
-            connection.run("create " + name, client -> create(client, after));
+            boolean asExternal =
+                    after.kind() == TableKind.MANAGED_TABLE && new Databases(connection).refusesManagedTables();
+            connection.run("create " + name, client -> create(client, after, asExternal));
         } else {
             connection.run("alter " + name, client -> alter(client, before, after));
             if (!before.location().equals(after.location())
@@ -69,11 +71,18 @@ record TableChanges(Connection connection) {
         }
     }
 
-    private void create(ThriftHiveMetastore.Client client, Table table) throws TException {
+    /** @param asExternal whether a managed table is stored as an external one that owns its files */
+    private void create(ThriftHiveMetastore.Client client, Table table, boolean asExternal) throws TException {
         org.apache.hadoop.hive.metastore.api.Table stored = TableMapping.create(table);
         check(table, stored);
         if (table.kind() == TableKind.MATERIALIZED_VIEW) {
             stored.setCreationMetadata(sources(client, table));
+        } else if (asExternal) {
+            TableMapping.writeKind(stored, TableKind.EXTERNAL_TABLE);
+            stored.putToParameters("external.table.purge", "TRUE");
+        } else if (table.kind() == TableKind.MANAGED_TABLE) {
+            // Otherwise hive.create.as.acid makes the table transactional. The server does not store this value.
+            stored.putToParameters("transactional", "false");
         }
         try {
             ConstraintWriter.of(client, table, table.constraints()).createWith(stored);
@@ -82,6 +91,23 @@ record TableChanges(Connection connection) {
                 throw new SkepException(
                         ErrorCode.ALREADY_EXISTS, "Table " + table.qualifiedName() + " already exists", e);
             }
+        }
+        if (table.kind() == TableKind.MANAGED_TABLE) {
+            dropIfTransactional(client, table);
+        }
+    }
+
+    /** A server's own hooks may overrule the request, and Skep could then neither use the table nor drop it. */
+    private static void dropIfTransactional(ThriftHiveMetastore.Client client, Table table) throws TException {
+        if (ForeignTables.isTransactional(Parameters.copy(
+                Tables.stored(client, table.database(), table.name()).getParameters()))) {
+            drop(client, table);
+            throw new SkepException(
+                            ErrorCode.NOT_SUPPORTED,
+                            "The metastore insists that " + table.qualifiedName()
+                                    + " be transactional, so it was not created")
+                    .withHint(
+                            "Write CREATE EXTERNAL TABLE, with 'external.table.purge'='true' if it is to own its files.");
         }
     }
 

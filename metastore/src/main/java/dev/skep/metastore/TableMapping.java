@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.catalog.Owner;
+import dev.skep.catalog.SparkViews;
 import dev.skep.catalog.Storage;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
@@ -86,7 +87,8 @@ final class TableMapping {
         }
         return new ViewDefinition(
                 Objects.requireNonNullElse(stored.getViewOriginalText(), ""),
-                requireNonNull(stored.getDbName()),
+                Objects.requireNonNullElse(
+                        SparkViews.database(Parameters.copy(stored.getParameters())), stored.getDbName()),
                 sources,
                 stored.isRewriteEnabled(),
                 List.of(),
@@ -128,6 +130,7 @@ final class TableMapping {
         writeName(stored, table);
         writeOwner(stored, table.owner());
         writeView(stored, table.view());
+        SparkTables.followLocation(stored);
         return stored;
     }
 
@@ -139,6 +142,7 @@ final class TableMapping {
         writeName(stored, after);
         if (!after.location().equals(before.location())) {
             writeLocation(stored, after);
+            SparkTables.followLocation(stored);
         }
         if (!after.partitionKeys().equals(before.partitionKeys())) {
             stored.setPartitionKeys(StorageMapping.fields(after.partitionKeys()));
@@ -149,6 +153,7 @@ final class TableMapping {
         if (!Objects.equals(after.view(), before.view())) {
             writeView(stored, after.view());
         }
+        SparkTables.followDefinition(stored, before, after);
     }
 
     static void writeKind(org.apache.hadoop.hive.metastore.api.Table stored, TableKind kind) {

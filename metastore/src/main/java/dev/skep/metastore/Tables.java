@@ -17,7 +17,6 @@ import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
-import org.apache.hadoop.hive.metastore.api.GetTablesResult;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -88,7 +87,10 @@ final class Tables {
             ThriftHiveMetastore.Client client, String database, String name) throws TException {
         GetTableRequest request = new GetTableRequest(database, name);
         request.setCapabilities(capabilities());
-        return requireNonNull(client.get_table_req(request).getTable());
+        return Connection.orOlder(
+                client,
+                newer -> requireNonNull(newer.get_table_req(request).getTable()),
+                older -> new OlderTableCalls(older).table(database, name));
     }
 
     List<Table> named(String database, List<String> names) {
@@ -99,9 +101,15 @@ final class Tables {
             GetTablesRequest request = new GetTablesRequest(database);
             request.setTblNames(batch);
             request.setCapabilities(capabilities());
-            GetTablesResult found = connection.call(
-                    "describe the tables of " + database, client -> client.get_table_objects_by_name_req(request));
-            StorageMapping.orEmpty(found.getTables()).forEach(stored -> tables.add(TableMapping.read(stored)));
+            connection
+                    .call(
+                            "describe the tables of " + database,
+                            client -> Connection.orOlder(
+                                    client,
+                                    newer -> StorageMapping.orEmpty(newer.get_table_objects_by_name_req(request)
+                                            .getTables()),
+                                    older -> new OlderTableCalls(older).tables(database, batch)))
+                    .forEach(stored -> tables.add(TableMapping.read(stored)));
         }
         tables.sort(Comparator.comparing(Table::name));
         return tables;

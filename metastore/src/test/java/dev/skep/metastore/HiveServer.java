@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -60,36 +61,61 @@ final class HiveServer implements AutoCloseable {
 
         private static HiveServer start() {
             try {
-                return new HiveServer();
+                return withSettings();
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException(e);
             }
         }
     }
 
-    private HiveServer() throws IOException, InterruptedException {
-        process = new ProcessBuilder(
-                        java17().toString(),
-                        "-Xmx1g",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "--add-opens=java.base/java.net=ALL-UNNAMED",
-                        "-Dreference.home=" + directory,
-                        "-Djava.io.tmpdir=" + directory,
-                        "-Dderby.system.durability=test",
-                        "-Dderby.locks.waitTimeout=2",
-                        "-Dderby.language.statementCacheSize=2000",
-                        "-Dmetastore.thrift.bind.host=127.0.0.1",
-                        "-Dmetastore.txn.timeout=2s",
-                        "-cp",
-                        run("--classpath-of", "engine").getFirst(),
-                        "--source",
-                        "17",
-                        Path.of("src/test/resources/start-metastore.txt")
-                                .toAbsolutePath()
-                                .toString(),
-                        "-p",
-                        Integer.toString(port))
+    /** Gives the command line that starts a server. */
+    private interface Launch {
+        List<String> of(HiveServer server) throws IOException, InterruptedException;
+    }
+
+    /** A server for one test, with settings such as {@code -Dkey=value}. */
+    static HiveServer withSettings(String... settings) throws IOException, InterruptedException {
+        return new HiveServer(server -> server.command(settings));
+    }
+
+    /** A server of Hive 2.3 for one test. */
+    static HiveServer ofHive2() throws IOException, InterruptedException {
+        return new HiveServer(server -> List.of(
+                HIVE.resolveSibling("old-metastore/run").toString(),
+                "2.3",
+                server.directory.toString(),
+                Integer.toString(server.port)));
+    }
+
+    private List<String> command(String... settings) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(java17().toString()));
+        command.addAll(List.of(settings));
+        command.addAll(List.of(
+                "-Xmx1g",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "--add-opens=java.base/java.net=ALL-UNNAMED",
+                "-Dreference.home=" + directory,
+                "-Djava.io.tmpdir=" + directory,
+                "-Dderby.system.durability=test",
+                "-Dderby.locks.waitTimeout=2",
+                "-Dderby.language.statementCacheSize=2000",
+                "-Dmetastore.thrift.bind.host=127.0.0.1",
+                "-Dmetastore.txn.timeout=2s",
+                "-cp",
+                run("--classpath-of", "engine").getFirst(),
+                "--source",
+                "17",
+                Path.of("src/test/resources/start-metastore.txt")
+                        .toAbsolutePath()
+                        .toString(),
+                "-p",
+                Integer.toString(port)));
+        return command;
+    }
+
+    private HiveServer(Launch launch) throws IOException, InterruptedException {
+        process = new ProcessBuilder(launch.of(this))
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("log").toFile())

@@ -23,6 +23,7 @@ final class Relay implements AutoCloseable {
     private final List<String> calls = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable Fault> fault = new AtomicReference<>();
     private volatile boolean down;
+    private volatile List<String> unknown = List.of();
 
     /**
      * @param delivered whether the server carries the call out, and only its answer is lost
@@ -55,6 +56,11 @@ final class Relay implements AutoCloseable {
         fault.set(next);
     }
 
+    /** Misspells these calls, so that the server answers as one that does not have them. */
+    void hide(String... names) {
+        unknown = List.of(names);
+    }
+
     void setDown(boolean isDown) {
         down = isDown;
     }
@@ -72,6 +78,9 @@ final class Relay implements AutoCloseable {
                 if (count > NAME && header.getInt() == CALL) {
                     String name = new String(bytes, NAME, header.getInt(), UTF_8);
                     calls.add(name);
+                    if (unknown.contains(name)) {
+                        bytes[NAME] = '?';
+                    }
                     Fault next = fault.get();
                     if (next != null && next.call().equals(name) && fault.compareAndSet(next, null)) {
                         if (!next.delivered()) {

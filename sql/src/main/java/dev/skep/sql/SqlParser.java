@@ -5,14 +5,13 @@ import dev.skep.sql.ast.Query;
 import dev.skep.sql.ast.Statement;
 import dev.skep.sql.ast.Term;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns text into a syntax tree, or throws a {@link SkepException} that says where it is wrong. */
 public final class SqlParser {
-    private static final Position BEGINNING = new Position(1, 1);
+    static final Position BEGINNING = new Position(1, 1);
 
     private SqlParser() {}
 
@@ -75,32 +74,6 @@ public final class SqlParser {
             afterDot = token.is(".");
         }
         return renamed.append(text, copied, text.length()).toString();
-    }
-
-    /**
-     * The stored text of a query, with some texts put in.
-     *
-     * @param prefixes each goes before the token at its position
-     * @param stars each takes the place of the {@code *} or {@code t.*} that starts at its position
-     */
-    public static String edit(String text, Map<Position, String> prefixes, Map<Position, String> stars) {
-        Tokens tokens = new Tokens(text, BEGINNING, false);
-        StringBuilder edited = new StringBuilder();
-        int copied = 0;
-        while (!tokens.at(Token.Kind.END)) {
-            Token token = tokens.next();
-            String columns = stars.get(token.position());
-            edited.append(text, copied, token.start()).append(prefixes.getOrDefault(token.position(), ""));
-            copied = token.start();
-            if (columns != null) {
-                while (!token.is("*") && !tokens.at(Token.Kind.END)) {
-                    token = tokens.next();
-                }
-                edited.append(columns);
-                copied = token.end();
-            }
-        }
-        return edited.append(text, copied, text.length()).toString();
     }
 
     private static <T> T whole(Tokens tokens, Function<Tokens, T> parser) {

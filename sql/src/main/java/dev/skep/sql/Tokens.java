@@ -21,6 +21,7 @@ final class Tokens {
 
     private final String source;
     private final List<Token> tokens;
+    private final List<Token> aliases = new ArrayList<>();
     private int index;
     private int depth;
     private int parameters;
@@ -153,13 +154,23 @@ final class Tokens {
     @Nullable
     String alias() {
         if (accept("as")) {
-            return name();
+            return aliasName();
         }
         boolean startsClause = KeywordRules.RESERVED_FOR_CLAUSES.contains(peek().key())
                 || peek(1).is("by")
                 || (peek().is("limit") && peek(1).kind() == Token.Kind.NUMBER)
                 || at("anti", "join");
-        return atName() && !startsClause ? name() : null;
+        return atName() && !startsClause ? aliasName() : null;
+    }
+
+    private String aliasName() {
+        aliases.add(peek());
+        return name();
+    }
+
+    /** The tokens that {@link #alias} has read. */
+    List<Token> aliases() {
+        return aliases;
     }
 
     TableName tableName() {

@@ -36,12 +36,13 @@ final class AnalysisContext {
     private final ColumnIds ids;
     private final Map<String, Macro> macros;
     private final List<Term> parameters;
-    private final ViewText viewText = new ViewText();
     private final Map<Integer, PlanNode> shared = new HashMap<>();
     private final Map<String, Table> tables = new LinkedHashMap<>();
 
     /** The virtual columns that nothing has named yet, each with the column of the scan that it comes from. */
     private final Map<Column, Column> unusedVirtualColumns = new HashMap<>();
+
+    private @Nullable ViewText viewText;
 
     AnalysisContext(
             Catalog catalog, Environment environment, ColumnIds ids, Map<String, Macro> macros, List<Term> parameters) {
@@ -56,6 +57,13 @@ final class AnalysisContext {
         return new SkepException(ErrorCode.INVALID_STATEMENT, message).at(position);
     }
 
+    /** From now on, the analysis notes what the names in a view's text stand for. */
+    ViewText beginViewText() {
+        viewText = new ViewText();
+        return viewText;
+    }
+
+    @Nullable
     ViewText viewText() {
         return viewText;
     }

@@ -3,6 +3,7 @@ package dev.skep.planner.analysis;
 import dev.skep.catalog.Catalog;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
+import dev.skep.catalog.ViewDefinition;
 import dev.skep.expression.Column;
 import dev.skep.expression.ColumnIds;
 import dev.skep.expression.Environment;
@@ -16,6 +17,7 @@ import dev.skep.sql.ast.Term;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Analyses the parts of one statement. Every method throws a user error for what has no meaning. */
 public final class Analyzer {
@@ -50,14 +52,20 @@ public final class Analyzer {
                 .finish(List.of(new Result(output.node(), output.columns(), labels)), output.fields());
     }
 
-    /** The text of a view with these columns, as Hive's metastore keeps it. */
-    public String expandedText(String text, List<String> columns) {
-        Namespace namespace = begin(List.of());
-        new QueryAnalyzer(namespace).analyze(SqlParser.query(text));
-        return namespace
-                .context()
-                .viewText()
-                .expand(text, columns, edited -> query(SqlParser.query(edited)).fields());
+    /** The query of a view or a materialized view, which need not be in the catalog yet, as {@link ViewText} writes it. */
+    public String expandedText(Table view) {
+        ViewDefinition definition = Objects.requireNonNull(view.view());
+        Namespace namespace = begin(List.of()).insideView(view, definition.database());
+        ViewText text = namespace.context().beginViewText();
+        Source output = new QueryAnalyzer(namespace).analyze(SqlParser.query(definition.query()));
+        return text.expand(
+                definition.query(),
+                view.name(),
+                TableColumn.names(view.allColumns()),
+                ViewColumns.places(view, output.fields()),
+                edited -> new QueryAnalyzer(begin(List.of()).insideView(view, definition.database()))
+                        .analyze(SqlParser.query(edited))
+                        .fields());
     }
 
     /** A plan with a {@link Write} for each destination that {@code targets} does not leave out. */

@@ -71,19 +71,23 @@ record Namespace(
         return outer.stream().anyMatch(correlation -> correlation.columns().contains(column));
     }
 
-    /** Takes notes on the statement's own text, and none on that of a view which it reads. */
+    /** Takes notes on the text of the view that is being written out, if any, and none on the views which it reads. */
     void noteInText(Consumer<ViewText> note) {
-        if (views.isEmpty()) {
-            note.accept(context.viewText());
+        ViewText text = context.viewText();
+        if (text != null && views.size() == 1) {
+            note.accept(text);
         }
     }
 
     Table table(TableName name) {
-        if (name.database() == null) {
-            noteInText(text -> text.noteDatabase(name.position(), database));
-        }
+        String within = Objects.requireNonNullElse(name.database(), database);
+        noteInText(text -> text.noteTable(
+                name.position(),
+                name.database() == null ? name.name() : within + "." + name.name(),
+                within,
+                name.name()));
         try {
-            return context.catalog().table(Objects.requireNonNullElse(name.database(), database), name.name());
+            return context.catalog().table(within, name.name());
         } catch (SkepException e) {
             throw e.at(name.position());
         }

@@ -97,6 +97,13 @@ final class Scope {
         return found.isEmpty() ? null : found.getFirst().value();
     }
 
+    /** The table of the column that a bare name means; null if it has none, or several columns have the name. */
+    @Nullable
+    String tableOf(String name) {
+        List<Entry> found = byName.getOrDefault(name, List.of());
+        return found.size() == 1 ? found.getFirst().table() : null;
+    }
+
     /** What {@code *} or {@code t.*} stands for. */
     List<Entry> expand(Term.Star star) {
         List<Entry> all = entries.stream()

@@ -126,12 +126,12 @@ record TableAnalyzer(Namespace namespace) {
         try {
             Source output = new QueryAnalyzer(namespace.insideView(view, definition.database()))
                     .analyze(SqlParser.query(definition.query()));
-            if (output.entries().size() != names.size()) {
-                throw new SkepException(
-                        ErrorCode.UNKNOWN_COLUMN,
-                        "Its query now gives " + output.entries().size() + " columns instead of " + names.size());
-            }
-            return Source.of(output.node(), names, output.columns());
+            return Source.of(
+                    output.node(),
+                    names,
+                    ViewColumns.places(view, output.fields()).stream()
+                            .map(output.columns()::get)
+                            .toList());
         } catch (SkepException e) {
             // The error's own position is in the view's text, which the user does not have before them.
             throw new SkepException(e.code(), "In view " + view.qualifiedName() + ": " + e.getMessage(), e)

@@ -191,7 +191,7 @@ record TermBinder(Block block, Scope scope, Clause clause) {
             case FIRST -> List.of(clause.aliases(), scope);
         };
         for (Scope within : scopes) {
-            Expression local = find(within, path, null);
+            Expression local = find(within, first.position(), path, null);
             if (local != null) {
                 return local;
             }
@@ -202,7 +202,8 @@ record TermBinder(Block block, Scope scope, Clause clause) {
             return clause.grouping().id();
         }
         for (Namespace.Correlation enclosing : block.namespace().outer()) {
-            Expression outer = enclosing.terms().find(enclosing.terms().scope(), path, enclosing.columns());
+            Expression outer =
+                    enclosing.terms().find(enclosing.terms().scope(), first.position(), path, enclosing.columns());
             if (outer != null) {
                 return outer;
             }
@@ -211,7 +212,8 @@ record TermBinder(Block block, Scope scope, Clause clause) {
     }
 
     /** A table's name counts before a struct column of the same name. */
-    private @Nullable Expression find(Scope within, List<String> path, @Nullable Set<Column> correlated) {
+    private @Nullable Expression find(
+            Scope within, Position position, List<String> path, @Nullable Set<Column> correlated) {
         for (int length = Math.min(path.size(), MAX_COLUMN_PATH); length > 0; length--) {
             Expression column = within.find(
                     path.subList(0, length - 1),
@@ -219,6 +221,7 @@ record TermBinder(Block block, Scope scope, Clause clause) {
                     clause.grouping() == null ? List.of() : clause.grouping().keys());
             if (column != null) {
                 context().use(column);
+                noteColumn(within, position, path.subList(0, length));
                 if (correlated != null) {
                     column = clause.grouping() == null
                             ? column
@@ -229,6 +232,15 @@ record TermBinder(Block block, Scope scope, Clause clause) {
             }
         }
         return null;
+    }
+
+    /** ORDER BY and its like may mean the query's own columns, which belong to no table. */
+    private void noteColumn(Scope within, Position position, List<String> written) {
+        block.namespace().noteInText(text -> {
+            if (clause.aliasUse() != Clause.AliasUse.FIRST) {
+                text.noteColumn(position, written, written.size() == 1 ? within.tableOf(written.getFirst()) : null);
+            }
+        });
     }
 
     private Expression fields(Expression base, List<String> names) {

@@ -1,56 +1,87 @@
 package dev.skep.planner.analysis;
 
+import static dev.skep.sql.QueryEditor.quoted;
+
 import dev.skep.data.Position;
 import dev.skep.data.SkepException;
 import dev.skep.data.type.Field;
-import dev.skep.sql.SqlParser;
+import dev.skep.sql.QueryEditor;
+import dev.skep.sql.QueryEditor.Reference;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a view's query as Hive's metastore keeps it, in a text that means the same in any current database and after
- * its tables have gained columns. An analysis of the text tells it where the names and the stars are.
+ * Writes a view's query as Hive expands it, in a text that means the same in any current database and after its tables
+ * have gained columns: {@code select id from sales} becomes {@code select `sales`.`id` from `shop`.`sales`}. An analysis
+ * of the text tells it what the names and the stars stand for.
  */
 final class ViewText {
-    private final Map<Position, String> databases = new HashMap<>();
-    private final Map<Position, String> stars = new HashMap<>();
+    private final Map<Reference, String> tables = new HashMap<>();
+    private final Map<Position, String> prefixes = new HashMap<>();
+    private final Map<Reference, String> stars = new HashMap<>();
+    private final Map<Reference, String> columns = new HashMap<>();
 
-    /** Notes the database of a table or a permanent function whose name is written without it. */
-    void noteDatabase(Position name, String database) {
-        databases.put(name, quoted(database) + ".");
+    /** Notes the database of a permanent function whose name is written without it. */
+    void noteDatabase(Position function, String database) {
+        prefixes.put(function, quoted(database) + ".");
     }
 
-    void noteStar(Position star, List<Scope.Entry> columns) {
+    void noteTable(Position position, String spelling, String database, String name) {
+        tables.put(new Reference(position, spelling), path(Stream.of(database, name)));
+    }
+
+    void noteStar(Position position, List<Scope.Entry> entries) {
         stars.put(
-                star,
-                columns.stream()
-                        .map(column ->
-                                (column.table() == null ? "" : quoted(column.table()) + ".") + quoted(column.name()))
+                new Reference(position, "*"),
+                entries.stream()
+                        .map(entry -> path(Stream.concat(Stream.ofNullable(entry.table()), Stream.of(entry.name()))))
                         .collect(Collectors.joining(", ")));
+    }
+
+    /** @param table what to put before the written names, if anything */
+    void noteColumn(Position position, List<String> written, @Nullable String table) {
+        columns.putIfAbsent(
+                new Reference(position, String.join(".", written)),
+                path(Stream.concat(Stream.ofNullable(table), written.stream())));
     }
 
     /**
      * A star stays where names cannot take its place, as over two columns of one name.
      *
+     * @param view its name
      * @param names of the view's columns, which Hive takes from the query
+     * @param places for each of those columns, which of the query's it is
      * @param fields gives those of a query's text
      */
-    String expand(String text, List<String> names, Function<String, List<Field>> fields) {
-        String spelledOut = SqlParser.edit(text, databases, stars);
-        String body = isValid(spelledOut, fields) ? spelledOut : SqlParser.edit(text, databases, Map.of());
+    String expand(
+            String text, String view, List<String> names, List<Integer> places, Function<String, List<Field>> fields) {
+        String body = Stream.of(List.of(columns, stars), List.of(stars), List.of(columns))
+                .map(notes -> edited(text, notes))
+                .filter(candidate -> isValid(candidate, fields))
+                .findFirst()
+                .orElseGet(() -> edited(text, List.of()));
         List<String> given = fields.apply(body).stream().map(Field::name).toList();
-        if (given.equals(names)) {
+        if (given.equals(names) && places.equals(places.stream().sorted().toList())) {
             return body;
         }
         String renamed = IntStream.range(0, names.size())
-                .mapToObj(i -> quoted(given.get(i)) + " AS " + quoted(names.get(i)))
+                .mapToObj(i -> quoted(given.get(places.get(i))) + " AS " + quoted(names.get(i)))
                 .collect(Collectors.joining(
-                        ", ", "SELECT ", " FROM (" + body + (body.contains("--") ? "\n" : "") + ") `v`"));
+                        ", ", "SELECT ", " FROM (" + body + (body.contains("--") ? "\n" : "") + ") " + quoted(view)));
         return isValid(renamed, fields) ? renamed : body;
+    }
+
+    private String edited(String text, List<Map<Reference, String>> notes) {
+        Map<Reference, String> replacements = new HashMap<>();
+        notes.forEach(replacements::putAll);
+        replacements.putAll(tables);
+        return QueryEditor.edit(text, prefixes, replacements);
     }
 
     private static boolean isValid(String text, Function<String, List<Field>> fields) {
@@ -61,7 +92,7 @@ final class ViewText {
         }
     }
 
-    private static String quoted(String name) {
-        return "`" + name.replace("`", "``") + "`";
+    private static String path(Stream<String> names) {
+        return names.map(QueryEditor::quoted).collect(Collectors.joining("."));
     }
 }

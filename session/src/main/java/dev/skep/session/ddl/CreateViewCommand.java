@@ -1,12 +1,12 @@
 package dev.skep.session.ddl;
 
+import dev.skep.catalog.SparkViews;
 import dev.skep.catalog.Table;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.session.command.Command;
 import dev.skep.session.command.CommandContext;
 import dev.skep.sql.ast.DefinitionStatement;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
@@ -27,7 +27,7 @@ record CreateViewCommand(DefinitionStatement.CreateView statement) implements Co
                 change.createTable(view);
             } else {
                 ViewBuilder.checkReplaceable(context, old);
-                Map<String, String> properties = new HashMap<>(old.properties());
+                Map<String, String> properties = SparkViews.without(old.properties());
                 properties.putAll(view.properties());
                 change.alterTable(
                         old,

@@ -15,6 +15,7 @@ import dev.skep.sql.ast.TableName;
 import dev.skep.storage.FileFormat;
 import dev.skep.storage.FileFormats;
 import dev.skep.storage.Listing;
+import dev.skep.storage.StorageFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -121,8 +122,10 @@ public final class TableBuilder {
     }
 
     private static Table like(Table table, Table source) {
-        return table.withStorage(source.isView() ? table.storage().withColumns(source.columns()) : source.storage())
-                .withPartitionKeys(source.partitionKeys());
+        Storage storage = source.isView() ? table.storage().withColumns(source.columns()) : source.storage();
+        // Spark finds a table's files by this property, so it would read the source's.
+        StorageFormat format = Formats.withoutProperties(storage.format(), List.of("path"));
+        return table.withStorage(storage.withFormat(format)).withPartitionKeys(source.partitionKeys());
     }
 
     private static List<TableColumn> columnsOfFile(CommandContext context, DefinitionStatement.LikeFile like) {

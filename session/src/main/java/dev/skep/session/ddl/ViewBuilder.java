@@ -1,5 +1,6 @@
 package dev.skep.session.ddl;
 
+import dev.skep.catalog.SparkViews;
 import dev.skep.catalog.Storage;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Turns CREATE VIEW and CREATE MATERIALIZED VIEW into a checked table that is not yet in the catalog. */
@@ -38,13 +40,13 @@ public final class ViewBuilder {
         }
         List<TableColumn> columns = named(Columns.ofFields(analysis.fields()), statement.columns());
         view = TableBuilder.withColumns(view, columns, clauses)
-                .withView(definition(context, view, statement.text(), analysis, columns)
+                .withView(definition(context, view, statement.text(), analysis)
                         .withRewriteEnabled(statement.materialized() && statement.rewriteEnabled())
                         .arranged(checked(columns, clauses.distributedOn()), checked(columns, clauses.sortedOn())));
         if (view.isView() && !view.allColumns().equals(columns)) {
             throw invalid("PARTITIONED ON has to name the view's last columns, in their order");
         }
-        return TableBuilder.complete(context, view, clauses, Map.of());
+        return finished(context, TableBuilder.complete(context, view, clauses, Map.of()));
     }
 
     private static List<String> checked(List<TableColumn> columns, List<String> names) {
@@ -60,9 +62,9 @@ public final class ViewBuilder {
         List<TableColumn> columns = Columns.ofFields(analysis.fields());
         Table altered = view.withStorage(Storage.ofView(columns))
                 .withPartitionKeys(List.of())
-                .withView(definition(context, view, query.text(), analysis, columns));
+                .withView(definition(context, view, query.text(), analysis));
         Columns.check(altered);
-        return altered;
+        return finished(context, altered);
     }
 
     static void checkReplaceable(CommandContext context, Table old) {
@@ -89,8 +91,7 @@ public final class ViewBuilder {
                 .toList();
     }
 
-    private static ViewDefinition definition(
-            CommandContext context, Table view, String text, Analysis analysis, List<TableColumn> columns) {
+    private static ViewDefinition definition(CommandContext context, Table view, String text, Analysis analysis) {
         Access access = context.session().access();
         if (!access.isLocal()) {
             // A macro can give the text a harmless meaning in this session alone.
@@ -107,11 +108,16 @@ public final class ViewBuilder {
             }
             sources.put(source.qualifiedName(), TableColumn.names(source.allColumns()));
         }
-        ViewDefinition definition =
-                new ViewDefinition(text, context.statement().database(), sources, false, List.of(), List.of());
+        return new ViewDefinition(text, context.statement().database(), sources, false, List.of(), List.of());
+    }
+
+    /** A Hive metastore keeps no current database for a view, so other programs need its query with all names qualified. */
+    private static Table finished(CommandContext context, Table built) {
+        Table view = built.withProperties(SparkViews.without(built.properties()));
         return context.catalog().remoteWarehouse() == null
-                ? definition
-                : definition.withExpanded(context.analyzer().expandedText(text, TableColumn.names(columns)));
+                ? view
+                : view.withView(Objects.requireNonNull(view.view())
+                        .withExpanded(context.analyzer().expandedText(view)));
     }
 
     private static SkepException invalid(String message) {

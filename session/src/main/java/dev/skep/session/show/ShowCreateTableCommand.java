@@ -3,14 +3,18 @@ package dev.skep.session.show;
 import dev.skep.catalog.Bucketing;
 import dev.skep.catalog.Constraint;
 import dev.skep.catalog.Skew;
+import dev.skep.catalog.SparkViews;
 import dev.skep.catalog.Storage;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.ViewDefinition;
+import dev.skep.data.SkepException;
+import dev.skep.data.type.Field;
 import dev.skep.session.command.Command;
 import dev.skep.session.command.CommandContext;
 import dev.skep.session.ddl.Names;
+import dev.skep.sql.SqlParser;
 import dev.skep.sql.ast.ShowStatement;
 import dev.skep.storage.StorageFormat;
 import java.util.ArrayList;
@@ -30,10 +34,7 @@ record ShowCreateTableCommand(ShowStatement.CreateTable statement) implements Co
         if (view == null) {
             addTable(lines, table);
         } else {
-            if (!view.database().equals(context.statement().database())) {
-                lines.add("USE " + SqlText.name(view.database()) + ";");
-            }
-            addView(lines, table, view);
+            addView(context, lines, table, view);
         }
         context.emitLines("createtab_stmt", lines);
     }
@@ -62,18 +63,38 @@ record ShowCreateTableCommand(ShowStatement.CreateTable statement) implements Co
         addProperties(lines, table);
     }
 
-    private static void addView(List<String> lines, Table table, ViewDefinition view) {
+    private static void addView(CommandContext context, List<String> lines, Table table, ViewDefinition view) {
+        String query = view.query();
+        boolean queryNamesColumns = false;
+        try {
+            query = context.analyzer().expandedText(table);
+            queryNamesColumns = context.analyzer().query(SqlParser.query(query)).fields().stream()
+                    .map(Field::name)
+                    .toList()
+                    .equals(TableColumn.names(table.allColumns()));
+        } catch (SkepException _) {
+            // The query no longer binds, as when its table has been dropped, so its names cannot be qualified.
+            lines.add("USE " + SqlText.name(view.database()) + ";");
+        }
         String name = SqlText.name(table.database(), table.name());
-        if (table.isView()) {
+        if (!table.isView()) {
+            lines.add("CREATE MATERIALIZED VIEW " + name + (view.rewriteEnabled() ? "" : " DISABLE REWRITE"));
+        } else if (queryNamesColumns && table.allColumns().stream().allMatch(column -> column.comment() == null)) {
+            lines.add("CREATE VIEW " + name);
+        } else {
             lines.add("CREATE VIEW " + name + " (");
             SqlText.addItems(
                     lines,
                     table.allColumns().stream()
                             .map(column -> SqlText.name(column.name()) + comment(column))
                             .toList());
-        } else {
-            lines.add("CREATE MATERIALIZED VIEW " + name + (view.rewriteEnabled() ? "" : " DISABLE REWRITE"));
         }
+        addViewClauses(lines, table.withProperties(SparkViews.without(table.properties())), view);
+        String start = lines.size() == 1 ? lines.removeLast() + " AS " : "AS ";
+        lines.addAll((start + query).lines().toList());
+    }
+
+    private static void addViewClauses(List<String> lines, Table table, ViewDefinition view) {
         addComment(lines, table);
         if (table.isPartitioned()) {
             lines.add("PARTITIONED ON (" + SqlText.names(TableColumn.names(table.partitionKeys())) + ")");
@@ -89,7 +110,6 @@ record ShowCreateTableCommand(ShowStatement.CreateTable statement) implements Co
             addStorage(lines, table);
         }
         addProperties(lines, table);
-        lines.addAll(("AS " + view.query()).lines().toList());
     }
 
     private static String column(Table table, TableColumn column) {
