@@ -19,5 +19,10 @@
       <artifactId>datasketches-java</artifactId>
       <version>9.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.2</version>
+    </dependency>
   </dependencies>
 </project>
