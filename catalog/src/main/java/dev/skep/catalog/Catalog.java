@@ -132,6 +132,9 @@ public interface Catalog extends AutoCloseable {
     /** Whether any table or partition would lose files if all that is at this location went. */
     boolean isInUse(String location);
 
+    /** The path must be canonical. It need not exist. */
+    Protection protection(Path path);
+
     /** The stored figures of data files. */
     StatisticsStore statistics();
 

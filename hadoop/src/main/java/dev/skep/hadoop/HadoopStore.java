@@ -204,10 +204,8 @@ sealed class HadoopStore implements RemoteStore permits HdfsStore, ObjectStore {
     }
 
     @Override
-    public final void makePrivate(String path) throws IOException {
-        calls.run(
-                path,
-                () -> system.setPermission(at(path), new FsPermission(FsAction.ALL, FsAction.NONE, FsAction.NONE)));
+    public final void setMode(String path, int mode) throws IOException {
+        calls.run(path, () -> system.setPermission(at(path), new FsPermission((short) mode)));
     }
 
     @Override

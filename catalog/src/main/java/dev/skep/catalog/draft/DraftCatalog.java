@@ -4,6 +4,7 @@ import dev.skep.catalog.Catalog;
 import dev.skep.catalog.Change;
 import dev.skep.catalog.Database;
 import dev.skep.catalog.Partition;
+import dev.skep.catalog.Protection;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.Transaction;
@@ -177,6 +178,11 @@ public final class DraftCatalog implements Catalog {
     @Override
     public List<String> writers(Table table) {
         return List.of();
+    }
+
+    @Override
+    public Protection protection(Path path) {
+        return base.protection(path);
     }
 
     @Override

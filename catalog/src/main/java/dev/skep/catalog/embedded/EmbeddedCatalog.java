@@ -6,6 +6,7 @@ import dev.skep.catalog.Database;
 import dev.skep.catalog.FunctionStore;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.PermanentFunctions;
+import dev.skep.catalog.Protection;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.Transaction;
@@ -290,6 +291,11 @@ public final class EmbeddedCatalog implements Catalog {
                 : Workspace.running(store(), List.of(Metastore.idKey(table))).stream()
                         .map(Workspace::holder)
                         .toList();
+    }
+
+    @Override
+    public Protection protection(Path path) {
+        return home.protection(path);
     }
 
     @Override

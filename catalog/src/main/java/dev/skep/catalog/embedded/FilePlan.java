@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.Protection;
 import dev.skep.catalog.StagedFile;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TrashEntry;
@@ -280,7 +281,7 @@ final class FilePlan {
         if (!Disk.exists(entry)) {
             throw SkepException.io("remove " + entry, new NoSuchFileException(entry.toString()));
         }
-        if (store.home.isPrecious(entry) || store.home.isPrivate(entry)) {
+        if (store.home.protection(entry) != Protection.NONE) {
             throw new SkepException(
                     ErrorCode.INVALID_STATEMENT,
                     "Refusing to remove " + entry

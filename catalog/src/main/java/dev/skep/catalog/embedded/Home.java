@@ -1,6 +1,7 @@
 package dev.skep.catalog.embedded;
 
 import dev.skep.catalog.Backup;
+import dev.skep.catalog.Protection;
 import dev.skep.catalog.rows.RemoteWarehouse;
 import dev.skep.storage.Forwarding;
 import dev.skep.storage.Locations;
@@ -74,6 +75,17 @@ final class Home {
     /** Makes the warehouses of a remote metastore as precious as the home's own. */
     void protect(RemoteWarehouse warehouse) {
         shared = warehouse;
+    }
+
+    Protection protection(Path path) {
+        if (isPrivate(path)
+                || (!Locations.isRemote(path)
+                        && Stream.of(metastore(), backups(), work())
+                                .anyMatch(folder ->
+                                        path.startsWith(folder) || path.startsWith(Locations.canonical(folder))))) {
+            return Protection.INTERNAL;
+        }
+        return isPrecious(path) ? Protection.PRECIOUS : Protection.NONE;
     }
 
     /** Whether no statement may empty or remove this canonical directory. */

@@ -4,6 +4,7 @@ import dev.skep.catalog.Catalog;
 import dev.skep.catalog.Change;
 import dev.skep.catalog.Database;
 import dev.skep.catalog.Partition;
+import dev.skep.catalog.Protection;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.Transaction;
@@ -150,6 +151,11 @@ final class GuardedCatalog implements Catalog {
         String location = catalog.temporaryLocation();
         own.add(Locations.canonical(Locations.toPath(location)));
         return location;
+    }
+
+    @Override
+    public Protection protection(Path path) {
+        return catalog.protection(path);
     }
 
     @Override

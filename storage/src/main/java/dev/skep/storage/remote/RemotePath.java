@@ -53,7 +53,11 @@ public final class RemotePath implements Path {
     }
 
     public void makePrivate() throws IOException {
-        store().makePrivate(within());
+        setMode(0700);
+    }
+
+    public void setMode(int mode) throws IOException {
+        store().setMode(within(), mode);
     }
 
     /** Equal for two paths if what is in one can be renamed into the other. */

@@ -54,8 +54,8 @@ public interface RemoteStore {
 
     void setModified(String path, FileTime time) throws IOException;
 
-    /** Shuts other users out of a directory, where the file system knows users. */
-    void makePrivate(String path) throws IOException;
+    /** Sets the permission bits, as in {@code 0750}, where the file system knows users. */
+    void setMode(String path, int mode) throws IOException;
 
     boolean isWritable(String directory) throws IOException;
 
