@@ -54,7 +54,50 @@ dfs -touchz ${dir}/x/_SUCCESS;
 dfs -test -z ${dir}/x/_SUCCESS;
 dfs -touchz ${dir}/in/a.txt;
 -- error: already exists
-dfs -setrep 3 ${dir}/x;
--- error: dfs -setrep is not supported
+dfs -shred ${dir}/x;
+-- error: dfs has no command -shred
 dfs -rm -x ${dir}/x;
 -- error: has no option -x
+dfs -rm ${dir}/x -r;
+-- error: needs -r before its paths
+dfs -rm -r -f '';
+-- error: A path cannot be empty
+
+dfs -cat ${dir}/{in/b,x/y/b}.txt ${dir}/in/[^ab].*;
+-- ordered
+--> two
+--> two
+--> three
+dfs -ls -C -S ${dir}/in;
+-- ordered
+--> ${dir}/in/c.csv
+--> ${dir}/in/a.txt
+--> ${dir}/in/b.txt
+dfs -getmerge -nl ${dir}/in ${dir}/merged;
+dfs -tail ${dir}/merged;
+-- ordered
+--> one
+-->
+--> two
+-->
+--> three
+-->
+
+dfs -chmod -R 750 ${dir}/x;
+dfs -chmod g-x,o+r,u=rw ${dir}/x/y/a.txt;
+dfs -ls ${dir}/x/y;
+-- contains: -rw-r--r--
+-- contains: -rwxr-x---
+dfs -chmod 888 ${dir}/x;
+-- error: has no mode 888
+
+-- A private file stays private when it is replaced.
+dfs -chmod 600 ${dir}/merged;
+dfs -put -f ${dir}/in/a.txt ${dir}/merged;
+dfs -ls ${dir}/merged;
+-- contains: -rw-------
+
+-- A statement that lacks its semicolon does not become paths.
+dfs -rm -f ${dir}/none
+SELECT * FROM (SELECT 1) t;
+--> 1

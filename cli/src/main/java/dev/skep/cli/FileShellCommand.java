@@ -1,58 +1,97 @@
 package dev.skep.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.vector.Batch;
+import dev.skep.session.ResultListener;
+import dev.skep.session.Session;
 import dev.skep.session.access.Access;
-import dev.skep.session.adapter.Adapters;
 import dev.skep.session.cluster.ClusterFolder;
 import dev.skep.session.cluster.ClusterPaths;
 import dev.skep.session.cluster.HadoopSite;
 import dev.skep.session.cluster.SiteFile;
-import dev.skep.session.settings.KnownSettings;
-import dev.skep.session.settings.Settings;
+import dev.skep.session.dfs.DfsStreams;
+import dev.skep.session.dfs.FileCommands;
+import dev.skep.session.dfs.GenericOptions;
 import dev.skep.storage.Locations;
-import java.nio.file.Path;
+import java.io.BufferedOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** {@code skep dfs}, which is what {@code hdfs dfs} and {@code hadoop fs} run. */
-final class FileShellCommand {
-    private FileShellCommand() {}
+/** {@code skep dfs}, which is what {@code hdfs dfs} and {@code hadoop fs} run: the {@code dfs} statement's commands on the process's streams. */
+final class FileShellCommand implements ResultListener {
+    /** Hadoop's exit status for a command line that is wrong. */
+    private static final int BAD_USAGE = 255;
 
-    static int run(List<String> arguments, Surroundings surroundings) {
-        Map<String, String> given = new LinkedHashMap<>();
-        List<Path> files = new ArrayList<>();
-        int first = 0;
-        while (first < arguments.size()
-                && (arguments.get(first).startsWith("-D")
-                        || Set.of("-fs", "-conf").contains(arguments.get(first)))) {
-            String option = arguments.get(first++);
-            boolean isJoined = option.startsWith("-D") && !option.equals("-D");
-            String value = isJoined || first == arguments.size() ? option.substring(2) : arguments.get(first++);
-            switch (option) {
-                case "-fs" -> given.put(KnownSettings.DEFAULT_FILE_SYSTEM, value.equals("local") ? "file:///" : value);
-                case "-conf" -> files.add(Locations.toPath(value));
-                default -> {
-                    String[] assignment = value.split("=", 2);
-                    given.put(assignment[0], assignment[assignment.length - 1]);
-                }
+    private final GenericOptions options;
+    private final PrintStream err;
+
+    FileShellCommand(List<String> arguments, PrintStream err) {
+        options = GenericOptions.parse(arguments);
+        this.err = err;
+    }
+
+    /** Those of the session that {@link #run} needs. */
+    Map<String, String> settings(Surroundings surroundings) {
+        Map<String, String> settings = surroundings.settings(options.settings());
+        if (ClusterFolder.of(settings, Access.LOCAL.user()) == null) {
+            settings = surroundings.settings(
+                    SiteFile.read(options.files(), options.settings(), surroundings.environment()));
+        }
+        return HadoopSite.under(settings, surroundings.environment());
+    }
+
+    /** Returns the exit status. */
+    int run(Session session, InputStream in, OutputStream out) {
+        List<String> words = options.command();
+        PrintStream progress = new PrintStream(out, true, UTF_8);
+        DfsStreams streams = new DfsStreams(in, new BufferedOutputStream(out), progress::println);
+        List<String> failures = new ArrayList<>();
+        try {
+            FileCommands.check(words);
+            requireCluster(session);
+            session.run(
+                    context -> failures.addAll(
+                            FileCommands.run(words, context, context.statement().settings(), streams)),
+                    this);
+        } catch (SkepException e) {
+            if (e.code() != ErrorCode.SYNTAX) {
+                throw e;
             }
+            err.println("FAILED: " + e.describe());
+            return BAD_USAGE;
         }
-        List<String> command = arguments.subList(first, arguments.size());
-        String user = Access.LOCAL.user();
-        Map<String, String> settings = surroundings.settings(given);
-        if (ClusterFolder.of(settings, user) == null) {
-            settings = surroundings.settings(SiteFile.read(files, given, surroundings.environment()));
+        // A test that does not hold is an answer, and no error.
+        if (!words.getFirst().equals("-test")) {
+            failures.forEach(failure -> err.println(words.getFirst().substring(1) + ": " + failure));
         }
-        settings = new Settings(HadoopSite.under(settings, surroundings.environment())).changed();
-        // Hadoop would take bare paths for this machine's, which a script for a cluster does not mean.
-        if (ClusterPaths.of(settings, user) == null && command.stream().noneMatch(Locations::hasScheme)) {
+        return failures.isEmpty() ? 0 : 1;
+    }
+
+    /** A script that was written for a cluster does not mean this machine's files by its bare paths. */
+    private void requireCluster(Session session) {
+        List<String> words = options.command();
+        if (ClusterPaths.of(session.settings().changed(), Access.LOCAL.user()) == null
+                && words.stream().noneMatch(Locations::hasScheme)
+                && !List.of("-help", "-usage").contains(words.getFirst())) {
             throw new SkepException(ErrorCode.INVALID_SETTING, "No cluster is named, and no folder stands in for one")
                     .withHint("Set HADOOP_CONF_DIR, or skep.fs.root in $HIVE_CONF_DIR/hive-site.xml.");
         }
-        return new Adapters().fileShell().run(settings, user, command);
+    }
+
+    @Override
+    public boolean rows(Batch batch) {
+        return false;
+    }
+
+    @Override
+    public void warning(String message) {
+        err.println("WARNING: " + message);
     }
 }

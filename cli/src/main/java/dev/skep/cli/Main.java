@@ -115,13 +115,21 @@ public final class Main {
                                 err)
                         ? 0
                         : FAILED;
-            case DFS -> FileShellCommand.run(arguments.subList(1, arguments.size()), surroundings);
+            case DFS ->
+                runFileCommand(new FileShellCommand(arguments.subList(1, arguments.size()), err), options.home());
             case RECOVER -> {
                 Home.open(options.home()).recover(line -> print(line + "\n"));
                 yield 0;
             }
             case SERVE -> serve(arguments.subList(1, arguments.size()), options.home());
         };
+    }
+
+    private int runFileCommand(FileShellCommand command, Path home) {
+        try (Session session = Home.open(home).newSession(command.settings(surroundings))) {
+            running = session;
+            return command.run(session, in, out);
+        }
     }
 
     private int serve(List<String> arguments, Path defaultHome) {

@@ -40,7 +40,7 @@ record Options(
                    skep check [OPTION]... FILE|DIR...    lists what is wrong in scripts, and runs nothing
                    skep serve [OPTION]...                (see skep serve --help)
                    skep beeline [OPTION]...              takes Beeline's options and commands
-                   skep dfs -COMMAND ...                 Hadoop's file system shell
+                   skep dfs -COMMAND ...                 runs a file command, as hdfs dfs does
                    skep recover [--home DIR]             brings back a lost or damaged metastore
                    skep fetch-adapters [NAME...]         adds optional libraries to a checkout now
             Runs HiveQL. With neither -e nor -f, starts a shell, or reads the statements from standard input.

@@ -58,7 +58,7 @@ class CheckTest {
                 source ${folder}/jobs/part.txt;
                 DROP TABLE t;
                 SELECT * FROM t;
-                dfs -setrep 3 /a;
+                dfs -shred /a;
                 """);
 
         Invocation run = check();
@@ -71,7 +71,7 @@ class CheckTest {
                         "job.hql:3:8: error",
                         "job.hql:4:1: unsupported",
                         "job.hql:7:15: error",
-                        "job.hql:8:1: unsupported",
+                        "job.hql:8:1: error",
                         "part.txt:2:8: error");
         assertThat(run.out()).contains("Did you mean msgid?");
     }

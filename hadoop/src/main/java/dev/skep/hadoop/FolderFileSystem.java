@@ -1,12 +1,12 @@
 package dev.skep.hadoop;
 
+import dev.skep.catalog.Protection;
 import dev.skep.session.cluster.ClusterFolder;
 import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -107,42 +107,32 @@ public final class FolderFileSystem extends FileSystem {
     }
 
     @Override
-    public FSDataOutputStream append(Path path, int bufferSize, Progressable progress) throws IOException {
-        return local.append(localOf(path), bufferSize, progress);
-    }
-
-    /** As on HDFS, an existing file is never replaced. */
-    @Override
-    public boolean rename(Path source, Path target) throws IOException {
-        java.nio.file.Path from = fileOf(source);
-        java.nio.file.Path to =
-                Files.isDirectory(fileOf(target)) ? fileOf(target).resolve(from.getFileName()) : fileOf(target);
-        if (Files.exists(to, LinkOption.NOFOLLOW_LINKS) || to.startsWith(from)) {
-            return false;
-        }
-        Files.move(from, to);
-        return true;
-    }
-
-    /** As on HDFS, the root stays. */
-    @Override
-    public boolean delete(Path path, boolean recursive) throws IOException {
-        return !fileOf(path).equals(fileOf(new Path("/"))) && local.delete(localOf(path), recursive);
+    public boolean truncate(Path path, long length) throws IOException {
+        return local.truncate(localOf(path), length);
     }
 
     @Override
-    public boolean mkdirs(Path path, FsPermission permission) throws IOException {
-        Files.createDirectories(fileOf(path));
-        return true;
+    public FSDataOutputStream append(Path path, int bufferSize, Progressable progress) {
+        throw leftToSkep();
     }
 
     @Override
-    public void setPermission(Path path, FsPermission permission) throws IOException {
-        Files.setPosixFilePermissions(
-                fileOf(path),
-                PosixFilePermissions.fromString(permission.getUserAction().SYMBOL
-                        + permission.getGroupAction().SYMBOL
-                        + permission.getOtherAction().SYMBOL));
+    public boolean rename(Path source, Path target) {
+        throw leftToSkep();
+    }
+
+    @Override
+    public boolean delete(Path path, boolean recursive) {
+        throw leftToSkep();
+    }
+
+    @Override
+    public boolean mkdirs(Path path, FsPermission permission) {
+        throw leftToSkep();
+    }
+
+    private static UnsupportedOperationException leftToSkep() {
+        return new UnsupportedOperationException("The commands that need this are Skep's own");
     }
 
     @Override
@@ -161,7 +151,7 @@ public final class FolderFileSystem extends FileSystem {
         try (Stream<java.nio.file.Path> files = Files.list(fileOf(path))) {
             for (java.nio.file.Path file : files.sorted().toList()) {
                 String name = file.getFileName().toString();
-                if (!name.startsWith(".skep-")) {
+                if (!name.startsWith(Protection.WORKSPACE_PREFIX)) {
                     children.add(getFileStatus(new Path(path, new Path(null, null, "./" + name))));
                 }
             }

@@ -1,5 +1,7 @@
 package dev.skep.hadoop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.session.adapter.FileShell;
@@ -7,34 +9,73 @@ import dev.skep.session.cluster.ClusterFolder;
 import dev.skep.storage.Locations;
 import dev.skep.storage.remote.RemotePath;
 import dev.skep.storage.remote.RemoteSettings;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FsShell;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.shell.Command;
+import org.apache.hadoop.fs.shell.CommandFactory;
+import org.apache.hadoop.fs.shell.FsCommand;
 
-/** Hadoop's own {@code FsShell}. With a stand-in folder, it reaches no cluster. */
+/** Runs a command of Hadoop's file system shell. With a stand-in folder, it reaches no cluster. */
 public final class HadoopShell implements FileShell {
+    /** Hadoop's cache would give one session the file system that another made with its own keys. */
+    private static final List<String> UNCACHED_SCHEMES =
+            List.of("file", "hdfs", "s3", "s3a", "s3n", "viewfs", "webhdfs");
+
     @Override
-    public int run(Map<String, String> settings, String user, List<String> arguments) {
+    public List<String> run(Map<String, String> settings, String user, List<String> words, OutputStream out) {
         RemoteSettings remote = RemoteSettings.of(settings);
         ClusterFolder folder = ClusterFolder.of(settings, user);
-        Stream.concat(arguments.stream(), Stream.of(Locations.qualify("/", settings)))
+        Stream.concat(words.stream(), Stream.of(Locations.qualify("/", settings)))
                 .filter(Locations::hasScheme)
                 .forEach(location -> check(location, folder != null, remote));
         try {
             return Calls.withOwnClasses(() -> {
                 Configuration configuration = HadoopSettings.of(remote);
+                UNCACHED_SCHEMES.forEach(
+                        scheme -> configuration.setBoolean("fs." + scheme + ".impl.disable.cache", true));
+                // The usual one leaves checksum files, which Skep's own writes would make stale.
+                configuration.set("fs.file.impl", RawLocalFileSystem.class.getName());
                 if (folder != null) {
                     standIn(folder, configuration);
                 }
-                return new FsShell(configuration).run(arguments.toArray(String[]::new)) & 0xff;
+                return run(words, configuration, out);
             });
         } catch (IOException e) {
             throw SkepException.io("run dfs", e);
         }
+    }
+
+    private static List<String> run(List<String> words, Configuration configuration, OutputStream out) {
+        CommandFactory factory = new CommandFactory(configuration);
+        factory.registerCommands(FsCommand.class);
+        Command command = factory.getInstance(words.getFirst());
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+        command.out = new PrintStream(out, false, UTF_8);
+        command.err = new PrintStream(errors, true, UTF_8);
+        try {
+            if (command.run(words.subList(1, words.size()).toArray(String[]::new)) == 0) {
+                return List.of();
+            }
+        } catch (IllegalArgumentException e) {
+            throw new SkepException(ErrorCode.SYNTAX, "dfs " + words.getFirst() + ": " + e.getMessage(), e)
+                    .withHint("It is written " + command.getUsage());
+        } catch (UnsupportedOperationException e) {
+            throw new SkepException(
+                    ErrorCode.NOT_SUPPORTED, "This file system does not support dfs " + words.getFirst(), e);
+        }
+        return errors.toString(UTF_8)
+                .strip()
+                .transform(text -> text.isEmpty() ? "It failed" : text)
+                .lines()
+                .map(line -> line.replace(command.getName() + ": ", ""))
+                .toList();
     }
 
     private static void check(String location, boolean hasFolder, RemoteSettings settings) {
@@ -48,13 +89,10 @@ public final class HadoopShell implements FileShell {
         }
     }
 
-    private static void standIn(ClusterFolder folder, Configuration configuration) throws IOException {
+    private static void standIn(ClusterFolder folder, Configuration configuration) {
         configuration.set("fs.defaultFS", "hdfs:///");
         configuration.set("fs.hdfs.impl", FolderFileSystem.class.getName());
-        configuration.setBoolean("fs.hdfs.impl.disable.cache", true);
-        configuration.setInt("fs.trash.interval", 0);
         configuration.set(FolderFileSystem.ROOT, folder.root().toString());
         configuration.set(FolderFileSystem.USER, folder.user());
-        Files.createDirectories(folder.resolve("."));
     }
 }

@@ -8,7 +8,6 @@ import dev.skep.session.Home;
 import dev.skep.session.Session;
 import dev.skep.session.access.Access;
 import dev.skep.session.access.Reach;
-import dev.skep.session.cluster.HadoopSite;
 import dev.skep.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,10 +77,17 @@ class HdfsTest extends RemoteTablesTest {
     void theShellReachesTheCluster() throws IOException {
         client.write("a", "1\n");
         String bare = root.substring(cluster.root().length());
-        Map<String, String> site = HadoopSite.under(siteFolder(), Map.of());
 
-        assertThat(new HadoopShell().run(site, "etl", List.of("-mv", bare + "/a", bare + "/b")))
-                .isZero();
+        try (Client configured = new Client(home, bare, siteFolder())) {
+            configured.run("dfs -mv ${root}/a ${root}/b; dfs -chmod 640 ${root}/b; dfs -cp -p ${root}/b ${root}/c");
+            assertThat(configured.run("dfs -chmod g+w ${root}/c; dfs -stat %a ${root}/c"))
+                    .containsExactly("660");
+            assertThat(configured.run("dfs -getfacl ${root}/b")).contains("group::r--");
+            configured.run("dfs -rm ${root}/b");
+            assertThat(configured.run("dfs -ls -C ${root}")).containsExactly(bare + "/c");
+            configured.run(
+                    "RESTORE TRASH " + configured.run("SHOW TRASH").getFirst().replaceFirst("\\|.*", ""));
+        }
         assertThat(client.run("dfs -cat ${root}/b")).containsExactly("1");
     }
 

@@ -121,6 +121,7 @@ public final class Home {
                 catalogs,
                 access.restrict(FUNCTIONS),
                 new UserFunctions(() -> catalogs.current().functions().get(), adapters, access),
+                adapters,
                 runner,
                 access);
     }

@@ -13,9 +13,7 @@ import dev.skep.sql.ast.SessionStatement;
 import dev.skep.sql.ast.Statement;
 import dev.skep.sql.ast.TableClauses;
 import dev.skep.storage.Locations;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -195,26 +193,6 @@ public record Relocation(ClusterPaths cluster, String warehouse) {
     private Map<String, String> of(Map<String, String> properties) {
         Map<String, String> mapped = new LinkedHashMap<>(properties);
         mapped.computeIfPresent(AVRO_SCHEMA, (_, url) -> url.equals("none") ? url : cluster.map(url));
-        return mapped;
-    }
-
-    public List<String> ofDfs(List<String> words) {
-        List<String> mapped = new ArrayList<>(words);
-        for (int i = 1; i < words.size(); i++) {
-            String word = words.get(i);
-            boolean isLast = i == words.size() - 1;
-            if (!word.startsWith("-")) {
-                mapped.set(
-                        i,
-                        switch (words.getFirst()) {
-                            case "-put", "-copyFromLocal", "-moveFromLocal", "-appendToFile" ->
-                                isLast ? cluster.map(word) : cluster.mapIfQualified(word);
-                            case "-get", "-copyToLocal" -> isLast ? cluster.mapIfQualified(word) : cluster.map(word);
-                            case "-rm", "-rmr", "-rmdir" -> owned(word);
-                            default -> cluster.map(word);
-                        });
-            }
-        }
         return mapped;
     }
 

@@ -6,6 +6,7 @@ import dev.skep.engine.LocalRunner;
 import dev.skep.expression.function.FunctionRegistry;
 import dev.skep.planner.analysis.Macro;
 import dev.skep.session.access.Access;
+import dev.skep.session.adapter.Adapters;
 import dev.skep.session.settings.Settings;
 import dev.skep.session.udf.UserFunctions;
 import dev.skep.sql.ast.Query;
@@ -20,6 +21,7 @@ public final class SessionState {
     private final Map<String, Macro> macros = new HashMap<>();
     private final Map<String, Query> preparedQueries = new HashMap<>();
     private final UserFunctions userFunctions;
+    private final Adapters adapters;
     private final LocalRunner runner;
     private final Access access;
     private volatile String database = Database.DEFAULT;
@@ -31,10 +33,12 @@ public final class SessionState {
             Catalogs catalogs,
             FunctionRegistry functions,
             UserFunctions userFunctions,
+            Adapters adapters,
             LocalRunner runner,
             Access access) {
         this.userFunctions = userFunctions;
         this.access = access;
+        this.adapters = adapters;
         this.runner = runner;
         this.settings = settings;
         this.catalogs = catalogs;
@@ -75,6 +79,10 @@ public final class SessionState {
     /** The queries that PREPARE has named, to read and to change. */
     public Map<String, Query> preparedQueries() {
         return preparedQueries;
+    }
+
+    public Adapters adapters() {
+        return adapters;
     }
 
     public LocalRunner runner() {

@@ -2,56 +2,82 @@ package dev.skep.session.dfs;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
-import dev.skep.storage.Locations;
-import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 
-/** The words after a {@code dfs} command's name: leading options, then paths that may hold wildcards. */
-record DfsArguments(Set<String> options, List<String> paths, Map<String, String> settings) {
-    /** Takes the command's name and the words after it. */
-    static DfsArguments parse(List<String> line, Map<String, String> settings, int minPaths, String... knownOptions) {
-        String command = line.getFirst();
-        List<String> words = line.subList(1, line.size());
-        int first = 0;
-        for (; first < words.size() && words.get(first).startsWith("-"); first++) {
-            if (!List.of(knownOptions).contains(words.get(first))) {
-                throw new SkepException(ErrorCode.SYNTAX, "dfs " + command + " has no option " + words.get(first))
-                        .withHint(
-                                knownOptions.length == 0 ? null : "It takes " + String.join(", ", knownOptions) + ".");
+/** The words after a {@code dfs} command's name: leading options with their values, then operands. */
+record DfsArguments(Map<String, String> options, List<String> operands) {
+    /**
+     * @param line the command's name and the words after it
+     * @param usage such as {@code [-f] [-t THREADS] SOURCE... [TARGET]}
+     */
+    static DfsArguments parse(List<String> line, String usage) {
+        Map<String, String> options = new HashMap<>();
+        int next = 1;
+        while (next < line.size() && isOption(line.get(next), usage)) {
+            // -cp may list what it preserves, as in -ptp.
+            String option = line.get(next++).replaceFirst("^-p[topax]+$", "-p");
+            if (option.equals("--")) {
+                break;
             }
+            boolean hasValue = usage.contains("[" + option + " ") && next < line.size();
+            if (!hasValue && !usage.contains("[" + option + "]")) {
+                throw wrong(line, "has no option " + option, usage);
+            }
+            options.put(option, hasValue ? line.get(next++) : "");
         }
-        if (words.size() - first < minPaths) {
-            throw new SkepException(
-                    ErrorCode.SYNTAX,
-                    "dfs " + command + " needs " + (minPaths == 1 ? "a path" : "a source and a target"));
+        List<String> operands = line.subList(next, line.size());
+        long required = Stream.of(usage.replaceAll("\\[[^]]*]", "").split(" "))
+                .filter(word -> !word.isEmpty())
+                .count();
+        if (operands.size() < required || (operands.size() > required && !usage.contains("..."))) {
+            throw wrong(line, "has too " + (operands.size() < required ? "few" : "many") + " arguments", usage);
         }
-        return new DfsArguments(Set.copyOf(words.subList(0, first)), words.subList(first, words.size()), settings);
+        // Hadoop takes a late option for a path, and -rm would go on without its -skipTrash or -r.
+        operands.stream()
+                .filter(operand ->
+                        usage.contains("[" + operand + "]") && operand.startsWith("-") && !line.contains("--"))
+                .findFirst()
+                .ifPresent(option -> {
+                    throw wrong(line, "needs " + option + " before its paths", usage);
+                });
+        return new DfsArguments(options, operands);
+    }
+
+    /** A lone dash is standard input, and a mode such as {@code -w} is an operand. */
+    private static boolean isOption(String word, String usage) {
+        return word.startsWith("-") && !word.equals("-") && !(usage.contains("MODE") && word.matches("-[rwxXt].*"));
+    }
+
+    private static SkepException wrong(List<String> line, String problem, String usage) {
+        return new SkepException(ErrorCode.SYNTAX, "dfs " + line.getFirst() + " " + problem)
+                .withHint("It is written " + line.getFirst() + " " + usage);
     }
 
     boolean has(String option) {
-        return options.contains(option);
+        return options.containsKey(option);
     }
 
-    /** The paths as they stand, for files that need not exist. */
-    List<Path> literal() {
-        return paths.stream().map(path -> Locations.toPath(path, settings)).toList();
+    DfsArguments with(String option) {
+        Map<String, String> more = new HashMap<>(options);
+        more.put(option, "");
+        return new DfsArguments(more, operands);
     }
 
-    /** What the paths match; an error if one matches nothing. */
-    List<Path> existing() {
-        return paths.stream()
-                .flatMap(path -> Wildcards.require(path, settings).stream())
-                .toList();
+    /** The operands, or the working directory if there are none. */
+    List<String> paths() {
+        return operands.isEmpty() ? List.of(".") : operands;
     }
 
-    /** What all paths but the last match. */
-    List<Path> sources() {
-        return new DfsArguments(options, paths.subList(0, paths.size() - 1), settings).existing();
+    /** All operands but the target. */
+    List<String> sources() {
+        return operands.subList(0, Math.max(1, operands.size() - 1));
     }
 
-    Path target() {
-        return Locations.toPath(paths.getLast(), settings);
+    /** The last of several operands, or else the working directory. */
+    String target() {
+        return operands.size() > 1 ? operands.getLast() : ".";
     }
 }

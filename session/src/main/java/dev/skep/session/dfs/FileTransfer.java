@@ -5,106 +5,238 @@ import static java.util.Objects.requireNonNull;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.storage.FileTrees;
+import dev.skep.storage.Locations;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code dfs} commands that copy and move files. */
 final class FileTransfer {
-    private FileTransfer() {}
+    private static final List<String> STANDARD_INPUT = List.of("-");
 
-    static void copy(DfsArguments arguments) throws IOException {
-        for (Map.Entry<Path, Path> pair : destinations(arguments).entrySet()) {
-            copy(pair.getKey(), pair.getValue(), arguments);
+    private interface Transfer {
+        void apply(Item source, Item destination) throws IOException;
+    }
+
+    private interface Contents {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    private final DfsRun run;
+    private final DfsArguments arguments;
+
+    private FileTransfer(DfsRun run, DfsArguments arguments) {
+        this.run = run;
+        this.arguments = arguments;
+    }
+
+    static void put(DfsRun run, DfsArguments arguments) throws IOException {
+        FileTransfer transfer = new FileTransfer(run, arguments);
+        Item target = run.locate(arguments.target());
+        if (arguments.sources().equals(STANDARD_INPUT)) {
+            InputStream in = standardInput(run);
+            run.forEach(List.of(target), file -> transfer.write(file.path(), null, in::transferTo));
+        } else {
+            transfer.each(run.existingLocal(arguments.sources()), target, transfer::copyTree);
         }
     }
 
-    static void move(DfsArguments arguments) throws IOException {
-        for (Map.Entry<Path, Path> pair : destinations(arguments).entrySet()) {
-            Path source = pair.getKey();
-            if (source.getFileSystem().equals(pair.getValue().getFileSystem())) {
-                Files.move(source, pair.getValue());
-            } else if (Files.exists(pair.getValue())) {
-                throw new FileAlreadyExistsException(pair.getValue().toString());
-            } else {
-                copy(source, pair.getValue(), arguments);
-                FileTrees.delete(source);
+    static void get(DfsRun run, DfsArguments arguments) throws IOException {
+        FileTransfer transfer = new FileTransfer(run, arguments);
+        transfer.each(run.existing(arguments.sources()), run.locateLocal(arguments.target()), transfer::copyTree);
+    }
+
+    static void copy(DfsRun run, DfsArguments arguments) throws IOException {
+        FileTransfer transfer = new FileTransfer(run, arguments);
+        transfer.each(run.existing(arguments.sources()), run.locate(arguments.target()), transfer::copyTree);
+    }
+
+    static void move(DfsRun run, DfsArguments arguments) throws IOException {
+        new FileTransfer(run, arguments).move(run.existing(arguments.sources()));
+    }
+
+    static void moveFromLocal(DfsRun run, DfsArguments arguments) throws IOException {
+        new FileTransfer(run, arguments).move(run.existingLocal(arguments.sources()));
+    }
+
+    static void append(DfsRun run, DfsArguments arguments) throws IOException {
+        Item target = run.locate(arguments.target());
+        run.requireChangeable(target.path());
+        InputStream in = arguments.sources().equals(STANDARD_INPUT) ? standardInput(run) : null;
+        List<Item> sources =
+                in != null ? List.of() : FileContents.filesAmong(run, run.existingLocal(arguments.sources()));
+        sources.forEach(source -> requireApart(source, target));
+        if (!run.failures().isEmpty()) {
+            return;
+        }
+        Files.createDirectories(requireNonNull(target.path().getParent()));
+        try (OutputStream out =
+                Files.newOutputStream(target.path(), StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+            if (in != null) {
+                in.transferTo(out);
+            }
+            for (Item source : sources) {
+                FileContents.copy(run, source, 0, out);
             }
         }
     }
 
-    static void append(DfsArguments arguments) throws IOException {
-        Path target = arguments.target();
-        List<Path> sources = arguments.sources();
-        for (Path source : sources) {
-            requireApart(source, target);
+    /** As in Hadoop, the merged file replaces an older one, and directories give the files that lie directly in them. */
+    static void merge(DfsRun run, DfsArguments arguments) throws IOException {
+        Item target = run.locateLocal(arguments.target());
+        List<Item> files = new ArrayList<>();
+        for (Item source : run.existing(arguments.sources())) {
+            files.addAll(source.isDirectory() ? source.children() : List.of(source));
         }
-        try (OutputStream out = Files.newOutputStream(target, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-            for (Path source : sources) {
-                Files.copy(source, out);
-            }
+        files.removeIf(file -> file.isDirectory() || isChecksum(file));
+        files.forEach(file -> requireApart(file, target));
+        if (!run.failures().isEmpty()) {
+            return;
         }
+        Files.createDirectories(requireNonNull(target.path().getParent()));
+        FileTransfer transfer = new FileTransfer(run, arguments.with("-f"));
+        run.forEach(
+                List.of(target),
+                merged -> transfer.write(merged.path(), null, out -> {
+                    for (Item file : files) {
+                        boolean isEmpty = FileContents.copy(run, file, 0, out) == 0;
+                        if (arguments.has("-nl") && !(isEmpty && arguments.has("-skip-empty-file"))) {
+                            out.write('\n');
+                        }
+                    }
+                }));
     }
 
-    /** Each source with where it goes: into the target if that is a directory, else to the target itself. */
-    private static Map<Path, Path> destinations(DfsArguments arguments) throws IOException {
-        List<Path> sources = arguments.sources();
-        Path target = arguments.target();
-        boolean intoDirectory = Files.isDirectory(target);
-        if (!intoDirectory && (sources.size() > 1 || arguments.paths().getLast().endsWith("/"))) {
-            throw new SkepException(ErrorCode.IO, "There is no directory " + target)
+    /** Hadoop leaves these beside the files that it writes to a local disk, and hides them. */
+    private static boolean isChecksum(Item file) {
+        return String.valueOf(file.path().getFileName()).matches("\\..*\\.crc");
+    }
+
+    private static InputStream standardInput(DfsRun run) {
+        InputStream in = run.streams().in();
+        if (in == null) {
+            throw new SkepException(ErrorCode.INVALID_STATEMENT, "A dfs statement has no standard input")
+                    .withHint("Pipe it into hdfs dfs.");
+        }
+        return in;
+    }
+
+    /** Each source goes into the target if that is a directory, else to the target itself. */
+    private void each(List<Item> sources, Item target, Transfer transfer) throws IOException {
+        boolean intoDirectory = target.isDirectory();
+        if (!intoDirectory && (sources.size() > 1 || target.name().endsWith("/"))) {
+            throw new SkepException(ErrorCode.IO, "There is no directory " + target.name())
                     .withHint("Make it with dfs -mkdir -p.");
         }
-        Map<Path, Path> destinations = new LinkedHashMap<>();
-        for (Path source : sources) {
-            Path destination = intoDirectory ? target.resolve(String.valueOf(source.getFileName())) : target;
+        run.forEach(sources, source -> {
+            Item destination = intoDirectory ? target.childNamedAs(source.path()) : target;
+            Path parent = requireNonNull(destination.path().getParent());
+            if (!Files.exists(parent)) {
+                throw new NoSuchFileException(parent.toString());
+            }
+            run.requireChangeable(destination.path());
             requireApart(source, destination);
-            destinations.put(source, destination);
-        }
-        return destinations;
+            transfer.apply(source, destination);
+        });
     }
 
-    private static void requireApart(Path source, Path destination) throws IOException {
-        Path real = Files.exists(destination) ? destination : requireNonNull(destination.getParent());
-        if (!Files.exists(real)) {
-            throw new NoSuchFileException(real.toString());
-        }
-        if (real.toRealPath().startsWith(source.toRealPath())) {
-            throw new SkepException(ErrorCode.IO, "Cannot put " + source + " into itself");
+    private static void requireApart(Item source, Item destination) {
+        if (Locations.canonical(destination.path()).startsWith(Locations.canonical(source.path()))) {
+            throw new SkepException(ErrorCode.IO, "Cannot put " + source.name() + " into itself");
         }
     }
 
-    private static void copy(Path source, Path destination, DfsArguments arguments) throws IOException {
-        if (Files.isDirectory(source)) {
-            Files.createDirectories(destination);
-            for (Path child : FileTrees.children(source)) {
-                copy(child, destination.resolve(String.valueOf(child.getFileName())), arguments);
+    private void move(List<Item> sources) throws IOException {
+        sources.forEach(run::requireRemovable);
+        each(sources, run.locate(arguments.target()), (source, destination) -> {
+            boolean isTaken = Files.exists(destination.path(), LinkOption.NOFOLLOW_LINKS);
+            if (isTaken && !arguments.has("-f")) {
+                throw new FileAlreadyExistsException(destination.name());
+            }
+            if (isTaken || !renamed(source.path(), destination.path())) {
+                int failures = run.failures().size();
+                copyTree(source, destination);
+                if (run.failures().size() == failures) {
+                    FileTrees.delete(source.path());
+                }
+            }
+        });
+    }
+
+    /** False if the two are on different file systems or disks, and the source must be copied. */
+    private static boolean renamed(Path source, Path destination) throws IOException {
+        if (!source.getFileSystem().equals(destination.getFileSystem())) {
+            return false;
+        }
+        try {
+            Files.move(source, destination);
+            return true;
+        } catch (DirectoryNotEmptyException _) {
+            return false;
+        }
+    }
+
+    private void copyTree(Item source, Item destination) throws IOException {
+        if (!source.isDirectory()) {
+            write(
+                    destination.path(),
+                    arguments.has("-p") ? source.path() : null,
+                    out -> FileContents.copy(run, source, 0, out));
+            return;
+        }
+        run.requireChangeable(destination.path());
+        Files.createDirectories(destination.path());
+        run.forEach(source.children(), child -> copyTree(child, destination.childNamedAs(child.path())));
+        if (arguments.has("-p")) {
+            FileModes.set(destination.path(), FileModes.of(source.path()));
+            Files.setLastModifiedTime(destination.path(), Files.getLastModifiedTime(source.path()));
+        }
+    }
+
+    /**
+     * Writes under a hidden name until the file is whole, so that no query reads half of it.
+     *
+     * @param model whose permissions and time the file gets; without one, it keeps the permissions of a file that it replaces
+     */
+    private void write(Path file, @Nullable Path model, Contents contents) throws IOException {
+        run.requireChangeable(file);
+        boolean exists = Files.exists(file);
+        if (exists && (!arguments.has("-f") || Files.isDirectory(file))) {
+            throw new FileAlreadyExistsException(file.toString());
+        }
+        // A device or a pipe, such as /dev/stdout, is written to and not replaced.
+        if (exists && !Files.isRegularFile(file)) {
+            try (OutputStream out = Files.newOutputStream(file)) {
+                contents.writeTo(out);
             }
             return;
         }
-        if (Files.exists(destination) && !arguments.has("-f")) {
-            throw new FileAlreadyExistsException(destination.toString());
-        }
-        // Under a hidden name until it is whole, so that no query reads half a file.
-        Path partial = destination.resolveSibling(".copying-" + UUID.randomUUID());
+        Path partial = file.resolveSibling(".copying-" + UUID.randomUUID());
         try {
-            if (arguments.has("-p")) {
-                Files.copy(source, partial, StandardCopyOption.COPY_ATTRIBUTES);
-            } else {
-                try (OutputStream out = Files.newOutputStream(partial)) {
-                    Files.copy(source, out);
+            Path permissions = model == null && exists ? file : model;
+            try (OutputStream out = Files.newOutputStream(partial)) {
+                // An object store has no file until it is closed, and no permissions either.
+                if (permissions != null && Files.exists(partial)) {
+                    FileModes.set(partial, FileModes.of(permissions));
                 }
+                contents.writeTo(out);
             }
-            Files.move(partial, destination, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+            if (model != null) {
+                Files.setLastModifiedTime(partial, Files.getLastModifiedTime(model));
+            }
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
         } finally {
             Files.deleteIfExists(partial);
         }

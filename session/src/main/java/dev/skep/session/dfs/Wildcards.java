@@ -13,10 +13,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** Expands Hadoop's wildcards, {@code * ? [a-z] {a,b}}, in any step of a location. */
 public final class Wildcards {
+    /** Alternatives that span steps, as in <code>{2024/12,2025/01}</code>. */
+    private static final Pattern GROUP_OF_PATHS = Pattern.compile("\\{([^{}/]*/[^{}]*)}");
+
     private Wildcards() {}
 
     /** The existing paths that match, sorted. A path that exists as it is written matches only itself. */
@@ -27,6 +33,14 @@ public final class Wildcards {
         Path pattern = Locations.toPath(location, settings);
         if (Files.exists(pattern, LinkOption.NOFOLLOW_LINKS)) {
             return List.of(pattern);
+        }
+        Matcher group = GROUP_OF_PATHS.matcher(location);
+        if (group.find()) {
+            return Stream.of(group.group(1).split(",", -1))
+                    .map(choice -> location.substring(0, group.start()) + choice + location.substring(group.end()))
+                    .flatMap(chosen -> expand(chosen, settings).stream())
+                    .distinct()
+                    .toList();
         }
         List<Path> matches = List.of(requireNonNull(pattern.getRoot()));
         for (Path step : pattern) {
@@ -55,8 +69,9 @@ public final class Wildcards {
             return List.of();
         }
         List<Path> matches = new ArrayList<>();
-        try (DirectoryStream<Path> children = Files.newDirectoryStream(directory, glob)) {
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(directory, glob.replace("[^", "[!"))) {
             children.forEach(matches::add);
+            matches.removeIf(Item::isWorkspace);
         } catch (PatternSyntaxException e) {
             throw new SkepException(ErrorCode.INVALID_VALUE, "Bad wildcard in " + glob + ": " + e.getDescription(), e);
         } catch (IOException e) {
