@@ -18,6 +18,7 @@ import dev.skep.engine.stream.IdentifyOperator;
 import dev.skep.engine.stream.LimitOperator;
 import dev.skep.engine.stream.SelectOperator;
 import dev.skep.engine.stream.UnnestOperator;
+import dev.skep.engine.stream.WideRows;
 import dev.skep.engine.task.Operator;
 import dev.skep.engine.task.Task;
 import dev.skep.engine.transform.TransformOperator;
@@ -89,8 +90,11 @@ public final class OperatorTree {
             next = new Stopwatch(next, task);
         }
         for (int i = pipeline.steps().size() - 1; i >= 0; i--) {
-            next = measured(
-                    operator(pipeline.steps().get(i), layouts.get(i), firstPlace + i, next), next, firstPlace + i);
+            Step step = pipeline.steps().get(i);
+            List<Step> later = pipeline.steps().subList(i + 1, pipeline.steps().size());
+            Operator operator = operator(
+                    step, layouts.get(i), firstPlace + i, WideRows.after(step, layouts.get(i + 1), later, next));
+            next = measured(WideRows.before(step, layouts.get(i), operator), next, firstPlace + i);
             byPlace.put(firstPlace + i, next);
         }
         return next;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.FlatVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.engine.hash.KeyTable;
 import dev.skep.engine.task.RowStore;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ final class BuildRows {
     private final Map<List<Expression>, Optional<RangeIndex>> ranges = new ConcurrentHashMap<>();
     private final Map<Integer, KeyFilter> filters = new ConcurrentHashMap<>();
     private final @Nullable BuildText[] texts;
+    private final AtomicLongArray widest;
 
     /** Set by any thread without a lock: a flag only ever turns true, and is read after all probing. */
     private final boolean[] matched;
@@ -51,6 +54,7 @@ final class BuildRows {
             rows.addNullRow();
         }
         matched = new boolean[edge.flagsRows() ? count : 0];
+        widest = new AtomicLongArray(rows.columns().length);
         texts = new BuildText[rows.columns().length];
         for (int i = 0; i < texts.length; i++) {
             texts[i] = rows.columns()[i].type().isText() ? new BuildText(rows.columns()[i], rows.size()) : null;
@@ -109,10 +113,23 @@ final class BuildRows {
 
     /** The probe rows with the first columns of their partners. */
     Batch extend(Batch probe, int columnCount, int[] partners) {
-        return probe.extend(columnCount, (column, selected) -> {
-            BuildText text = texts[column];
-            return text != null ? text.gather(partners, selected) : rows.columns()[column].gather(partners, selected);
-        });
+        return probe.extend(
+                columnCount,
+                (column, selected) -> {
+                    BuildText text = texts[column];
+                    return text != null
+                            ? text.gather(partners, selected)
+                            : rows.columns()[column].gather(partners, selected);
+                },
+                this::widest);
+    }
+
+    /** At least the size of the column's largest value. Threads that race to measure it get the same. */
+    long widest(int column) {
+        if (widest.get(column) == 0) {
+            widest.set(column, RowBytes.widest(rows.columns()[column], all));
+        }
+        return widest.get(column);
     }
 
     long retainedBytes() {

@@ -209,7 +209,7 @@ public final class JoinTable implements AutoCloseable {
                 chosen.count(),
                 (start, length) ->
                         RowStore.batch(columns, Arrays.copyOfRange(chosen.rows(), start, start + length), length),
-                consumer);
+                RowStore.bounded(columns, chosen, consumer));
     }
 
     @Override

@@ -97,7 +97,9 @@ final class Pairing {
             Batch pairs = batch.branch();
             pairs.keep(open);
             pairs = pairs.extend(
-                    buildColumnCount, (column, _) -> ConstantVector.copyOf(table.columns()[column], partner));
+                    buildColumnCount,
+                    (column, _) -> ConstantVector.copyOf(table.columns()[column], partner),
+                    table::widest);
             Selection accepted = narrow(pairs);
             for (int i = 0; type != JoinType.INNER && i < accepted.count(); i++) {
                 hasMatch[accepted.rows()[i]] = true;

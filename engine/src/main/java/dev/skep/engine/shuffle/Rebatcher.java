@@ -3,8 +3,8 @@ package dev.skep.engine.shuffle;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.BatchConsumer;
 import dev.skep.data.vector.FlatVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
-import dev.skep.engine.task.Execution;
 import dev.skep.engine.task.RowStore;
 import dev.skep.engine.task.Task;
 import dev.skep.expression.Column;
@@ -24,8 +24,7 @@ public final class Rebatcher {
 
     /** Takes the rows {@code from} up to {@code to}. Returns false if no more are wanted. */
     public boolean take(FlatVector[] columns, int from, int to) {
-        boolean isFull =
-                collected.size() + to - from > task.batchRows() || collected.usedBytes() > Execution.MAX_BATCH_BYTES;
+        boolean isFull = collected.size() + to - from > task.batchRows() || collected.usedBytes() > RowBytes.MAX_BATCH;
         if (isFull && !flush()) {
             return false;
         }

@@ -7,6 +7,7 @@ import dev.skep.data.vector.Dictionary;
 import dev.skep.data.vector.DictionaryVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.LongVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Vector;
 import dev.skep.engine.hash.KeyTable;
@@ -42,7 +43,10 @@ final class SharedDictionaries {
         @Override
         public synchronized void add(FlatVector[] keys, Selection rows, int[] ids) {
             table.add(keys, rows, ids);
-            isFull = table.size() > MAX_VALUES || table.keys()[0].retainedBytes() > MAX_BYTES;
+            // Pages of numbers are bounded by rows, so the values must be narrow.
+            isFull |= table.size() > MAX_VALUES
+                    || table.keys()[0].retainedBytes() > MAX_BYTES
+                    || RowBytes.widest(keys[0], rows) > RowBytes.NARROW;
         }
 
         /** The values so far, which later ones leave untouched. */

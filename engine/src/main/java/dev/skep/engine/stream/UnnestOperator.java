@@ -4,6 +4,7 @@ import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.ConstantVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.ListVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Runs;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.StructVector;
@@ -37,6 +38,9 @@ public final class UnnestOperator implements Operator {
     /** Kept only for a finishing kernel; all NULL before the first row. */
     private final Vector[] lastRow;
 
+    /** The size of the largest element, if all rows have the same array. Other arrays are bounded with their batch. */
+    private long sharedElementBytes;
+
     private int rowsAtOnce = GROWTH;
     private boolean hasSeenRows;
     private boolean isWanted = true;
@@ -62,7 +66,8 @@ public final class UnnestOperator implements Operator {
         for (int from = 0; from < rows.count() && isWanted; ) {
             Selection some = rows.slice(from, Math.min(rows.count(), from + rowsAtOnce));
             from += some.count();
-            ListVector list = (ListVector) lists.evaluate(batch, some).flatten(some);
+            Vector arrays = lists.evaluate(batch, some);
+            ListVector list = (ListVector) arrays.flatten(some);
             long elements = 1;
             for (int i = 0; i < some.count(); i++) {
                 elements += list.isNull(some.rows()[i]) ? 0 : list.lengths()[some.rows()[i]];
@@ -71,9 +76,17 @@ public final class UnnestOperator implements Operator {
                     (long) ELEMENTS_AT_ONCE * some.count() / elements,
                     1,
                     Math.min(GROWTH * rowsAtOnce, ELEMENTS_AT_ONCE));
+            sharedElementBytes = arrays instanceof ConstantVector ? widestElement(list, some.rows()[0]) : 0;
             isWanted = unnest(batch, some, list, step.outer());
         }
         return isWanted;
+    }
+
+    private static long widestElement(ListVector list, int row) {
+        int start = list.starts()[row];
+        return list.isNull(row)
+                ? 0
+                : RowBytes.widest(list.elements(), Selection.range(start, start + list.lengths()[row]));
     }
 
     /** A task that found all of its fragment's input taken by others gives nothing. */
@@ -122,12 +135,19 @@ public final class UnnestOperator implements Operator {
         for (int i = 0; isNull != null && i < count; i++) {
             elements[i] = elements[i] < 0 || isNull[elements[i]] ? -1 : elements[i];
         }
-        return next.push(batch.repeat(parents, count).extend(step.columns().size(), (field, rows) -> {
-            Selection present = (step.outer() || isNull != null) ? rows.whereNegative(elements, false) : rows;
-            FlatVector values = ((StructVector) list.elements()).field(field).gather(elements, present);
-            values.ensureCapacity(rows.end());
-            values.setNull(rows.minus(present));
-            return values;
-        }));
+        return next.push(batch.repeat(parents, count)
+                .extend(
+                        step.columns().size(),
+                        (field, rows) -> {
+                            Selection present =
+                                    (step.outer() || isNull != null) ? rows.whereNegative(elements, false) : rows;
+                            FlatVector values = ((StructVector) list.elements())
+                                    .field(field)
+                                    .gather(elements, present);
+                            values.ensureCapacity(rows.end());
+                            values.setNull(rows.minus(present));
+                            return values;
+                        },
+                        _ -> sharedElementBytes));
     }
 }

@@ -4,6 +4,7 @@ import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.data.vector.Batch;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.expression.Column;
 import dev.skep.expression.Environment;
 import dev.skep.storage.ReadWarnings;
@@ -14,8 +15,6 @@ import java.util.function.BooleanSupplier;
 
 /** What all tasks of one statement share. Safe for many threads. */
 public final class Execution {
-    /** Batches in flight are outside the budget, so those of long rows have fewer. */
-    public static final int MAX_BATCH_BYTES = 2 << 20;
 
     private final Environment environment;
     private final MemoryBudget budget;
@@ -112,7 +111,7 @@ public final class Execution {
 
     /** How many rows of this size make a batch. */
     public int batchRows(long rowBytes) {
-        return Math.clamp(MAX_BATCH_BYTES / Math.max(1, rowBytes), 1, batchRows);
+        return RowBytes.rowsPerBatch(rowBytes, batchRows);
     }
 
     /** Makes every task stop at its next batch. */

@@ -9,6 +9,7 @@ import dev.skep.data.vector.DoubleVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.ListVector;
 import dev.skep.data.vector.LongVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.StructVector;
 import dev.skep.data.vector.Vector;
@@ -21,6 +22,9 @@ import java.util.List;
 
 /** Rows that an operator has copied in order to keep them, a flat vector a column. */
 public final class RowStore {
+    /** So little does no harm even in one batch. */
+    private static final long MAX_UNMEASURED_BYTES = 8L * RowBytes.MAX_BATCH;
+
     private final List<Column> layout;
     private final FlatVector[] columns;
     private int size;
@@ -140,7 +144,14 @@ public final class RowStore {
                 count,
                 rowBytes(),
                 (from, length) -> batch(columns, Arrays.copyOfRange(rows, from, from + length), length),
-                consumer);
+                usedBytes() > MAX_UNMEASURED_BYTES ? bounded(columns, Selection.all(size), consumer) : consumer);
+    }
+
+    /** The consumer, behind one that cuts up batches if some of these rows are wide. An average would miss a cluster of them. */
+    public static BatchConsumer bounded(Vector[] columns, Selection rows, BatchConsumer consumer) {
+        return RowBytes.widest(columns, rows) <= RowBytes.NARROW
+                ? consumer
+                : batch -> batch.pushInParts(RowBytes.split(batch.columns(), batch.rows()), consumer);
     }
 
     /** A batch of the first {@code count} of these rows of the columns. */

@@ -3,9 +3,9 @@ package dev.skep.engine.window;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.BatchConsumer;
 import dev.skep.data.vector.FlatVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.engine.shuffle.SpillFile;
-import dev.skep.engine.task.Execution;
 import dev.skep.engine.task.Reservation;
 import dev.skep.engine.task.RowStore;
 import dev.skep.engine.task.Task;
@@ -75,7 +75,7 @@ final class StoredPartition implements AutoCloseable {
             int count = Math.clamp(blockRows - pending.size(), 1, to - from);
             pending.addRange(columns, from, from + count);
             from += count;
-            if (pending.size() >= blockRows || pending.usedBytes() > Execution.MAX_BATCH_BYTES) {
+            if (pending.size() >= blockRows || pending.usedBytes() > RowBytes.MAX_BATCH) {
                 endBlock();
             }
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.data.SkepException;
 import dev.skep.data.vector.FlatVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Vector;
 import dev.skep.storage.BatchWriter;
@@ -13,12 +14,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 
 /** Cuts batches at the ends of a format's groups of rows, and hands them on with their rows packed at the front. */
 public abstract class ColumnarWriter implements BatchWriter {
     private static final int FILE_BUFFER_BYTES = 8 * 1024;
     /** Smaller batches, as an insert into many partitions makes them, are gathered before they are encoded. */
     private static final int FEW_ROWS = 64;
+
+    private static final int FEW_BYTES = FEW_ROWS * RowBytes.NARROW;
 
     private final Path path;
     private final OutputStream file;
@@ -55,9 +59,13 @@ public abstract class ColumnarWriter implements BatchWriter {
 
     @Override
     public final void write(Vector[] columns, Selection rows) {
-        if (rows.count() >= FEW_ROWS) {
+        long rowBytes = RowBytes.widest(columns, rows);
+        if (rows.count() >= FEW_ROWS || rowBytes * rows.count() > FEW_BYTES) {
             encodeGathered();
-            encode(columns, rows);
+            // Pages and stripes can end only between two calls.
+            List<Selection> parts =
+                    rowBytes * rows.count() > RowBytes.MAX_BATCH ? RowBytes.split(columns, rows) : List.of(rows);
+            parts.forEach(part -> encode(columns, part));
             return;
         }
         if (gathered.length == 0) {

@@ -54,6 +54,11 @@ final class PageInput extends InputStream {
         }
     }
 
+    /** Moves to a chunk of which only headers will be read. */
+    void openHeaders(ColumnMetaData chunk) {
+        position = ParquetFooter.start(chunk);
+    }
+
     /** Reads the next header. That ends the life of the bytes of earlier pages. */
     Page next() {
         PageHeader header = new PageHeader();

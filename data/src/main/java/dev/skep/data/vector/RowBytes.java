@@ -1,0 +1,131 @@
+package dev.skep.data.vector;
+
+import dev.skep.data.type.DataType;
+import dev.skep.data.type.PrimitiveType;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How many bytes rows would take if they were copied. That may be far more than their vectors take, since the rows that a
+ * join, an explode, a dictionary or a constant repeats all point at one value.
+ */
+public final class RowBytes {
+    /** Batches in flight are outside the memory budget, so one holds about this much, or else a single row. */
+    public static final int MAX_BATCH = 2 << 20;
+
+    /** Rows up to this size fill a batch by their number. */
+    public static final int NARROW = MAX_BATCH / Batch.DEFAULT_ROWS;
+
+    private static final int SLOT = Long.BYTES;
+
+    private RowBytes() {}
+
+    /** Whether the type's values differ in size. */
+    public static boolean varies(DataType type) {
+        return type.isText() || type == PrimitiveType.BINARY || type.isNested();
+    }
+
+    /** How many rows of this size make a batch. */
+    public static int rowsPerBatch(long rowBytes, int maxRows) {
+        return Math.clamp(MAX_BATCH / Math.max(1, rowBytes), 1, maxRows);
+    }
+
+    /** At least the size of the largest value among the rows. */
+    public static long widest(Vector vector, Selection rows) {
+        return switch (vector) {
+            case LongVector _, DoubleVector _ -> SLOT;
+            case BytesVector strings -> SLOT + greatest(strings.lengths(), rows);
+            case ListVector lists
+            when !varies(lists.elements().type()) -> SLOT + SLOT * greatest(lists.lengths(), rows);
+            case ConstantVector constant -> of(constant.value(), 0);
+            case DictionaryVector(Dictionary dictionary, int[] _)
+            when dictionary.size() <= rows.count() && dictionary.values() instanceof BytesVector strings ->
+                widest(strings, Selection.all(dictionary.size()));
+            case DictionaryVector encoded when !varies(encoded.type()) -> SLOT;
+            default -> {
+                long widest = 0;
+                for (int i = 0; i < rows.count(); i++) {
+                    widest = Math.max(widest, of(vector, rows.rows()[i]));
+                }
+                yield widest;
+            }
+        };
+    }
+
+    /** The dense loop compiles to vector instructions. */
+    private static long greatest(int[] lengths, Selection rows) {
+        int greatest = 0;
+        int count = rows.count();
+        if (rows.isDense()) {
+            for (int row = 0; row < count; row++) {
+                greatest = Math.max(greatest, lengths[row]);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                greatest = Math.max(greatest, lengths[rows.rows()[i]]);
+            }
+        }
+        return greatest;
+    }
+
+    private static long of(Vector vector, int row) {
+        if (vector.isNull(row)) {
+            return SLOT;
+        }
+        return switch (vector) {
+            case LongVector _, DoubleVector _ -> SLOT;
+            case BytesVector strings -> SLOT + (long) strings.lengths()[row];
+            case ListVector lists -> SLOT + ofRange(lists.elements(), lists.starts()[row], lists.lengths()[row]);
+            case StructVector structs -> {
+                long bytes = 0;
+                for (int field = 0; field < structs.fieldCount(); field++) {
+                    bytes += of(structs.field(field), row);
+                }
+                yield bytes;
+            }
+            case DictionaryVector encoded -> of(encoded.dictionary().values(), encoded.ids()[row]);
+            case ConstantVector constant -> of(constant.value(), 0);
+        };
+    }
+
+    private static long ofRange(FlatVector elements, int start, int count) {
+        if (!varies(elements.type())) {
+            return (long) SLOT * count;
+        }
+        long bytes = 0;
+        for (int element = start; element < start + count; element++) {
+            bytes += of(elements, element);
+        }
+        return bytes;
+    }
+
+    /** Cuts the rows, in order, into parts that each make a batch. */
+    public static List<Selection> split(Vector[] columns, Selection rows) {
+        List<Selection> parts = new ArrayList<>();
+        int from = 0;
+        long bytes = 0;
+        for (int i = 0; i < rows.count(); i++) {
+            long rowBytes = 0;
+            for (Vector column : columns) {
+                rowBytes += of(column, rows.rows()[i]);
+            }
+            if (bytes + rowBytes > MAX_BATCH && i > from) {
+                parts.add(rows.slice(from, i));
+                from = i;
+                bytes = 0;
+            }
+            bytes += rowBytes;
+        }
+        parts.add(rows.slice(from, rows.count()));
+        return parts;
+    }
+
+    /** At least the size of the largest row. Columns of a fixed size count as nothing. */
+    public static long widest(Vector[] columns, Selection rows) {
+        long bytes = 0;
+        for (Vector column : columns) {
+            bytes += varies(column.type()) ? widest(column, rows) : 0;
+        }
+        return bytes;
+    }
+}

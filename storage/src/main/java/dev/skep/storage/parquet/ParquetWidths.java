@@ -1,0 +1,96 @@
+package dev.skep.storage.parquet;
+
+import dev.skep.data.vector.RowBytes;
+import dev.skep.storage.FileInput;
+import dev.skep.storage.columnar.RowWidths;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the width of rows from the sizes of their chunks. Those hide two things, which page headers show: long values in a
+ * dictionary, and a stretch of wide rows among many narrow ones.
+ */
+final class ParquetWidths implements RowWidths<RowGroup> {
+    /** A smaller chunk is not searched for wide pages. */
+    private static final long SMALL_CHUNK_BYTES = 8L * RowBytes.MAX_BATCH;
+
+    private record WidePage(long fromRow, long toRow, long rowBytes) {}
+
+    private final PageInput pages;
+    private final boolean isLocal;
+
+    /** The strings, and the leaves within lists. */
+    private final List<SchemaNode> leaves = new ArrayList<>();
+
+    private final List<WidePage> widePages = new ArrayList<>();
+    private @Nullable RowGroup current;
+    private long averageBytes;
+
+    ParquetWidths(FileInput input) {
+        pages = new PageInput(input, new PageCodec());
+        isLocal = input.file().remote() == null;
+    }
+
+    /** Counts a field among those that are read. */
+    void add(SchemaNode field) {
+        if (field.isLeaf() && (field.repetition() > 0 || field.element().type == Type.BYTE_ARRAY)) {
+            leaves.add(field);
+        }
+        field.children().forEach(this::add);
+    }
+
+    @Override
+    public long bytesPerRow(RowGroup group, long fromRow, long toRow) {
+        if (group != current) {
+            current = group;
+            averageBytes = 0;
+            widePages.clear();
+            leaves.forEach(leaf -> measure(leaf, group));
+        }
+        long widest = averageBytes;
+        for (WidePage page : widePages) {
+            if (page.fromRow < toRow && page.toRow > fromRow) {
+                widest = Math.max(widest, page.rowBytes);
+            }
+        }
+        return widest;
+    }
+
+    private void measure(SchemaNode leaf, RowGroup group) {
+        ColumnMetaData chunk = ParquetFooter.chunk(group, leaf.firstLeaf());
+        long entryBytes = 0;
+        // Each header of a remote file costs a request. Writers leave out the bounds of long strings.
+        boolean mayBeLong = isLocal || chunk.statistics == null || !chunk.statistics.isSetMax_value();
+        if (chunk.type == Type.BYTE_ARRAY && chunk.total_uncompressed_size > RowBytes.NARROW && mayBeLong) {
+            pages.openHeaders(chunk);
+            PageHeader first = pages.next().header();
+            if (first.isSetDictionary_page_header()) {
+                entryBytes = first.uncompressed_page_size / Math.max(1, first.dictionary_page_header.num_values);
+            }
+        }
+        long decoded = chunk.num_values * Math.max(Long.BYTES, entryBytes);
+        averageBytes += Math.max(decoded, chunk.total_uncompressed_size) / group.num_rows;
+        if (isLocal && leaf.repetition() == 0 && chunk.total_uncompressed_size > SMALL_CHUNK_BYTES) {
+            findWidePages(chunk);
+        }
+    }
+
+    private void findWidePages(ColumnMetaData chunk) {
+        pages.openHeaders(chunk);
+        for (long row = 0; row < chunk.num_values; ) {
+            PageHeader header = pages.next().header();
+            int rows = header.isSetData_page_header()
+                    ? header.data_page_header.num_values
+                    : header.isSetData_page_header_v2() ? header.data_page_header_v2.num_values : 0;
+            if (rows > 0 && header.uncompressed_page_size / rows > RowBytes.NARROW) {
+                widePages.add(new WidePage(row, row + rows, header.uncompressed_page_size / rows));
+            }
+            row += Math.max(0, rows);
+        }
+    }
+}
