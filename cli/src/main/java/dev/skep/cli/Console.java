@@ -1,5 +1,6 @@
 package dev.skep.cli;
 
+import dev.skep.data.vector.RowBytes;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.cli.print.Layout;
@@ -117,6 +118,9 @@ final class Console implements ResultListener {
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
             current.row(columns, rows[i]);
+            if (buffer.length() > RowBytes.MAX_BATCH) {
+                flush();
+            }
         }
         flush();
         return true;

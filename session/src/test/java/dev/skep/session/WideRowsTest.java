@@ -93,8 +93,7 @@ class WideRowsTest {
     }
 
     public static void main(String[] arguments) {
-        try (Skep skep = Skep.open(Path.of(arguments[0]));
-                Session session = skep.session()) {
+        try (Session session = Home.open(Path.of(arguments[0])).newSession()) {
             for (Case each : cases()) {
                 System.out.println(each.sql() + ": " + outcome(session, each.sql()));
             }

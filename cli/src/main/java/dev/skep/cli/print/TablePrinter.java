@@ -9,6 +9,7 @@ import java.util.List;
 /** A ruled table. The first rows decide the widths, and later ones stream. */
 final class TablePrinter implements RowPrinter {
     private static final int MEASURED_ROWS = 1000;
+private static final long MAX_HELD_CHARACTERS = 8 << 20;
 
     private final Cells cells;
     private final boolean header;
@@ -33,6 +34,9 @@ final class TablePrinter implements RowPrinter {
         for (int column = 0; column < columns.length; column++) {
             texts.add(Widths.printable(cells.text(columns, column, row)));
         }
+        if (!streams && !held.isEmpty() && paddedSize(texts) > MAX_HELD_CHARACTERS) {
+            release();
+        }
         if (streams) {
             line(texts);
             return;
@@ -41,6 +45,15 @@ final class TablePrinter implements RowPrinter {
         if (held.size() > MEASURED_ROWS) {
             release();
         }
+    }
+
+    /** About what the held rows would print as, if this one were among them. */
+    private long paddedSize(List<String> texts) {
+        long width = 0;
+        for (int column = 0; column < widths.length; column++) {
+            width += Math.max(widths[column], texts.get(column).length());
+        }
+        return width * (held.size() + 1);
     }
 
     private void hold(List<String> texts) {

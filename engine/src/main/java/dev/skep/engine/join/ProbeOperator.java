@@ -49,8 +49,7 @@ public final class ProbeOperator extends StreamingOperator {
         keys = task.compile(step.keys(), input);
         residual = step.residual().equals(Literal.TRUE)
                 ? null
-                : task.compile(
-                        step.residual(), PlanNode.concat(input, step.table().columns()));
+                : new PairCondition(step.residual(), PlanNode.concat(input, step.table().columns()), task);
         buildColumnCount = step.table().columns().size();
         flagsBuildRows = step.table().flagsRows();
         emitsPairs = type.outputsLeft() && type.outputsRight();

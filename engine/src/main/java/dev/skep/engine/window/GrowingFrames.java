@@ -1,5 +1,6 @@
 package dev.skep.engine.window;
 
+import dev.skep.data.vector.BytesVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.engine.hash.KeyTable;
@@ -94,7 +95,8 @@ final class GrowingFrames {
             if (isNew || current == null) {
                 current = moveTo(starts[row], ends[row]);
             }
-            if (isNew || row == 0) {
+            // A running maximum may be the same long string in every row.
+            if (row == 0 || (isNew && !(current instanceof BytesVector && current.compare(0, answers, answerCount - 1) == 0))) {
                 answers.ensureCapacity(answerCount + 1);
                 answers.copy(answerCount, current, 0);
                 if (answerCount++ % ANSWERS_PER_COUNT == 0) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.window;
 
+import dev.skep.data.vector.BytesVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.expression.function.WindowValues;
@@ -13,7 +14,18 @@ record HeldValues(FlatVector vector, int rowCount) implements WindowValues {
 
     @Override
     public void copy(int number, FlatVector result, int resultRow) {
-        result.copy(resultRow, vector, number);
+        place(vector, number, result, resultRow); }
+
+    /** Every row of a partition may get the same string, so strings are pointed at while the result has none of its own. */
+    private static void place(FlatVector source, int row, FlatVector result, int resultRow) {
+        if (source instanceof BytesVector from && !from.isNull(row) && result instanceof BytesVector to
+                && (to.data() == from.data() || to.data().length == 0)) {
+            to.share(from.data());
+            to.setSlice(resultRow, from.starts()[row], from.lengths()[row]);
+            to.clearNull(resultRow);
+        } else {
+            result.copy(resultRow, source, row);
+        }
     }
 
     @Override
@@ -36,7 +48,7 @@ record HeldValues(FlatVector vector, int rowCount) implements WindowValues {
 
         @Override
         public void copy(int number, FlatVector result, int resultRow) {
-            result.copy(resultRow, vector, rows[number]);
+            place(vector, rows[number], result, resultRow);
         }
 
         @Override

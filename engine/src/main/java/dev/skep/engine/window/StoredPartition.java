@@ -112,7 +112,9 @@ final class StoredPartition implements AutoCloseable {
             for (int i = 0; i < results.size(); i++) {
                 columns[input.size() + i] = results.get(i).get();
             }
-            if (!consumer.push(Batch.of(columns, Selection.all(blocks.size(block))))) {
+            Selection all = Selection.all(blocks.size(block));
+            FlatVector[] added = Arrays.copyOfRange(columns, input.size(), columns.length);
+            if (!RowStore.bounded(added, all, consumer).push(Batch.of(columns, all))) {
                 return false;
             }
         }

@@ -1,5 +1,6 @@
 package dev.skep.storage.columnar;
 
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.ValueRange;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.Batch;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class LazyBatches<P> implements ColumnLoader {
     private final FileInput input;
     private final ScanRequest request;
+private final RowWidths<P> widths;
     private final List<Function<Selection, Vector>> columns = new ArrayList<>();
     private @Nullable P part;
     private long blockOffset;
@@ -34,7 +36,8 @@ public final class LazyBatches<P> implements ColumnLoader {
 
     /** The function gives the reader of a requested column, or null if the file lacks the column. */
     public LazyBatches(
-            FileInput input, ScanRequest request, Function<ColumnRequest, @Nullable ColumnReader<P>> binder) {
+            FileInput input, ScanRequest request, RowWidths<P> widths, Function<ColumnRequest, @Nullable ColumnReader<P>> binder) {
+this.widths = widths;
         this.input = input;
         this.request = request;
         for (ColumnRequest column : request.columns()) {
@@ -64,7 +67,9 @@ public final class LazyBatches<P> implements ColumnLoader {
         part = source;
         blockOffset = offset;
         for (firstRow = fromRow; firstRow < toRow; firstRow += rowCount) {
-            rowCount = (int) Math.min(request.batchRows(), toRow - firstRow);
+            int mostRows = (int) Math.min(request.batchRows(), toRow - firstRow);
+            long rowBytes = MalformedFileException.guard(input, () -> widths.bytesPerRow(source, firstRow, firstRow + mostRows));
+            rowCount = RowBytes.rowsPerBatch(rowBytes, mostRows);
             if (!consumer.push(new Batch(columns.size(), Selection.all(rowCount), this))) {
                 return false;
             }

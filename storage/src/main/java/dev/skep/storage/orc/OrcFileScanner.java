@@ -38,7 +38,8 @@ final class OrcFileScanner implements FileScanner {
                 columns, footer.schema().columnNames(), input.file(), request, OrcSchema.POSITIONAL_SETTING);
         ranges = new OrcRanges(footer, request.layout(), columns, settings);
         ColumnBinder binder = new ColumnBinder(input, footer, settings, request.casts());
-        batches = new LazyBatches<>(input, request, wanted -> {
+        OrcWidths widths = new OrcWidths(footer, binder, request.columns(), columns);
+batches = new LazyBatches<>(input, request, widths, wanted -> {
             int column = columns[wanted.index()];
             return column < 0
                     ? null

@@ -1,5 +1,7 @@
 package dev.skep.storage.parquet;
 
+import dev.skep.storage.ColumnRequest;
+import java.util.stream.Stream;
 import dev.skep.data.StatementContext;
 import dev.skep.data.ValueRange;
 import dev.skep.data.vector.Batch;
@@ -41,7 +43,9 @@ final class ParquetFileScanner implements FileScanner {
         FieldNames.warnIfNoneMatches(
                 ranges.places(), footer.root().childNames(), input.file(), request, FieldBinder.POSITIONAL_SETTING);
         FieldBinder binder = new FieldBinder(input, ranges.times(), settings, request.casts());
-        batches = new LazyBatches<>(input, request, wanted -> {
+        ParquetWidths widths = new ParquetWidths(input);
+ request.columns().stream().filter(column -> column.index() != ColumnRequest.BLOCK_OFFSET).flatMap(column -> Stream.ofNullable(ranges.field(column.index()))).forEach(widths::add);
+ batches = new LazyBatches<>(input, request, widths, wanted -> {
             SchemaNode field = ranges.field(wanted.index());
             return field == null || ranges.hasOnlyNulls(field)
                     ? null
