@@ -101,6 +101,9 @@ public final class RowBytes {
 
     /** Cuts the rows, in order, into parts that each make a batch. */
     public static List<Selection> split(Vector[] columns, Selection rows) {
+        if (widest(columns, rows) * rows.count() <= MAX_BATCH) {
+            return List.of(rows);
+        }
         List<Selection> parts = new ArrayList<>();
         int from = 0;
         long bytes = 0;

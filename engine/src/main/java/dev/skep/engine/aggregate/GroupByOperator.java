@@ -1,5 +1,7 @@
 package dev.skep.engine.aggregate;
 
+import java.util.stream.IntStream;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.BatchConsumer;
 import dev.skep.data.vector.Selection;
@@ -188,8 +190,15 @@ public final class GroupByOperator implements Operator {
                     }
                     Accumulator accumulator = aggregators[column - keys.length].accumulator();
                     return asStates ? accumulator.states(from, count) : accumulator.results(from, rows);
-                }),
-                consumer);
+                }), batch -> batch.pushInParts(splitByKeys(batch), consumer)); }
+
+    /** The table may hold a wide value once for all the groups that have it among their keys. */
+    private List<Selection> splitByKeys(Batch batch) {
+        Vector[] varying = IntStream.range(0, keys.length)
+                .filter(key -> RowBytes.varies(step.keys().get(key).type()))
+                .mapToObj(batch::column)
+                .toArray(Vector[]::new);
+        return RowBytes.split(varying, batch.rows());
     }
 
     @Override

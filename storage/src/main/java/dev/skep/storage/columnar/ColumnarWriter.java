@@ -59,13 +59,10 @@ public abstract class ColumnarWriter implements BatchWriter {
 
     @Override
     public final void write(Vector[] columns, Selection rows) {
-        long rowBytes = RowBytes.widest(columns, rows);
-        if (rows.count() >= FEW_ROWS || rowBytes * rows.count() > FEW_BYTES) {
+        if (rows.count() >= FEW_ROWS || RowBytes.widest(columns, rows) * rows.count() > FEW_BYTES) {
             encodeGathered();
             // Pages and stripes can end only between two calls.
-            List<Selection> parts =
-                    rowBytes * rows.count() > RowBytes.MAX_BATCH ? RowBytes.split(columns, rows) : List.of(rows);
-            parts.forEach(part -> encode(columns, part));
+            RowBytes.split(columns, rows).forEach(part -> encode(columns, part));
             return;
         }
         if (gathered.length == 0) {

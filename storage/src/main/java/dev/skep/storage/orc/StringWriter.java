@@ -1,5 +1,6 @@
 package dev.skep.storage.orc;
 
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.text.StringText;
 import dev.skep.data.text.TextBuffer;
 import dev.skep.data.type.CharType;
@@ -17,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Strings and binary values. The first group of each stripe decides whether the stripe gets a dictionary. */
 final class StringWriter extends ColumnWriter {
+    /** With long strings or long lists, the decision comes before the group's end. */
+    private static final int MAX_TRIAL_BYTES = 4 << 20;
+
+    private static final int MAX_WAITING_VALUES = 1 << 20;
+
+    /** Readers hold a dictionary whole, so one of long strings ends its stripe this many times sooner. */
+    private static final int LONG_STRING_WEIGHT = 8;
+
     private final double distinctShare;
     private final IntegerEncoder idEncoder;
     private final IntegerEncoder lengths;
@@ -66,6 +75,9 @@ final class StringWriter extends ColumnWriter {
             idEncoder.write(ids, values.count());
         } else {
             waiting += values.count();
+            if (waiting > MAX_WAITING_VALUES || dictionary.stringBytes() > MAX_TRIAL_BYTES) {
+                decide(dictionary);
+            }
         }
     }
 
@@ -95,10 +107,14 @@ final class StringWriter extends ColumnWriter {
             return;
         }
         dictionary.forgetSightings();
-        if (decided || (waiting > 0 && dictionary.size() <= distinctShare * waiting)) {
+        decide(dictionary);
+    }
+
+    private void decide(DictionaryBuilder built) {
+        if (decided || (waiting > 0 && built.size() <= distinctShare * waiting)) {
             idEncoder.write(ids, waiting);
         } else {
-            writeDirect(dictionary.decode(ids, waiting));
+            writeDirect(built.decode(ids, waiting));
             dictionary = null;
         }
         decided = true;
@@ -112,7 +128,11 @@ final class StringWriter extends ColumnWriter {
 
     @Override
     long bufferedBytes() {
-        return super.bufferedBytes() + (dictionary == null ? 0 : dictionary.retainedBytes());
+        if (dictionary == null) {
+            return super.bufferedBytes();
+        }
+        boolean isLong = dictionary.stringBytes() > (long) dictionary.size() * RowBytes.NARROW;
+        return super.bufferedBytes() + dictionary.retainedBytes() * (isLong ? LONG_STRING_WEIGHT : 1);
     }
 
     @Override
