@@ -1,6 +1,5 @@
 package dev.skep.cli;
 
-import dev.skep.data.vector.RowBytes;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.cli.print.Layout;
@@ -12,6 +11,7 @@ import dev.skep.data.text.TextBuffer;
 import dev.skep.data.type.Field;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.FlatVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.plan.stage.Profile;
 import dev.skep.plan.stage.StagePlan;

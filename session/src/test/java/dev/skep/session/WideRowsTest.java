@@ -87,8 +87,9 @@ class WideRowsTest {
         List<String> lines = child.inputReader().lines().toList();
 
         assertThat(lines)
-                .containsExactlyElementsOf(
-                        cases().stream().map(each -> each.sql() + ": " + each.expected()).toList());
+                .containsExactlyElementsOf(cases().stream()
+                        .map(each -> each.sql() + ": " + each.expected())
+                        .toList());
         assertThat(child.waitFor()).isZero();
     }
 

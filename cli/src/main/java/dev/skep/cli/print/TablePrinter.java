@@ -9,7 +9,7 @@ import java.util.List;
 /** A ruled table. The first rows decide the widths, and later ones stream. */
 final class TablePrinter implements RowPrinter {
     private static final int MEASURED_ROWS = 1000;
-private static final long MAX_HELD_CHARACTERS = 8 << 20;
+    private static final long MAX_HELD_CHARACTERS = 8 << 20;
 
     private final Cells cells;
     private final boolean header;

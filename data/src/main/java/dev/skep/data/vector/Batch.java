@@ -16,8 +16,6 @@ public final class Batch {
     /** How many rows a batch has at most, unless a setting says otherwise. */
     public static final int DEFAULT_ROWS = 4096;
 
-    private static final IntToLongFunction NOT_REPEATED = _ -> 0;
-
     /** Rows are renumbered when no more than one in this many is left. */
     private static final int SPARSE = 8;
 
@@ -28,7 +26,7 @@ public final class Batch {
     private long @Nullable [] widest;
 
     public Batch(int columnCount, Selection rows, ColumnLoader loader) {
-        this(columnCount, rows, loader, NOT_REPEATED);
+        this(columnCount, rows, loader, _ -> 0);
     }
 
     /** {@code repeatedBytes} gives, for a column whose rows may share one value, at least the size of its largest. */
@@ -83,7 +81,7 @@ public final class Batch {
 
     /** This batch with more columns after its own, which the loader numbers from 0. It takes this one's place. */
     public Batch extend(int count, ColumnLoader added) {
-        return extend(count, added, NOT_REPEATED);
+        return extend(count, added, _ -> 0);
     }
 
     /** The same for columns whose rows may share values. {@code widest} gives at least the size of each one's largest. */

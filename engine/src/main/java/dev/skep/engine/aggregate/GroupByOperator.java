@@ -1,9 +1,8 @@
 package dev.skep.engine.aggregate;
 
-import java.util.stream.IntStream;
-import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.BatchConsumer;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Vector;
 import dev.skep.engine.hash.Groups;
@@ -21,6 +20,7 @@ import dev.skep.plan.stage.Step;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -190,7 +190,9 @@ public final class GroupByOperator implements Operator {
                     }
                     Accumulator accumulator = aggregators[column - keys.length].accumulator();
                     return asStates ? accumulator.states(from, count) : accumulator.results(from, rows);
-                }), batch -> batch.pushInParts(splitByKeys(batch), consumer)); }
+                }),
+                batch -> batch.pushInParts(splitByKeys(batch), consumer));
+    }
 
     /** The table may hold a wide value once for all the groups that have it among their keys. */
     private List<Selection> splitByKeys(Batch batch) {

@@ -49,7 +49,8 @@ public final class ProbeOperator extends StreamingOperator {
         keys = task.compile(step.keys(), input);
         residual = step.residual().equals(Literal.TRUE)
                 ? null
-                : new PairCondition(step.residual(), PlanNode.concat(input, step.table().columns()), task);
+                : new PairCondition(
+                        step.residual(), PlanNode.concat(input, step.table().columns()), task);
         buildColumnCount = step.table().columns().size();
         flagsBuildRows = step.table().flagsRows();
         emitsPairs = type.outputsLeft() && type.outputsRight();

@@ -14,7 +14,6 @@ import dev.skep.expression.Literal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -35,7 +34,7 @@ final class Widening {
 
     private final List<Column> input;
     private final List<Call> calls = new ArrayList<>();
-    private final Map<Literal, Long> literalBytes = new IdentityHashMap<>();
+    private final IdentityHashMap<Literal, Long> literalBytes = new IdentityHashMap<>();
     private long longLiteralBytes;
 
     Widening(List<Expression> expressions, List<Column> input) {

@@ -96,7 +96,10 @@ final class GrowingFrames {
                 current = moveTo(starts[row], ends[row]);
             }
             // A running maximum may be the same long string in every row.
-            if (row == 0 || (isNew && !(current instanceof BytesVector && current.compare(0, answers, answerCount - 1) == 0))) {
+            if (row == 0
+                    || (isNew
+                            && !(current instanceof BytesVector
+                                    && current.compare(0, answers, answerCount - 1) == 0))) {
                 answers.ensureCapacity(answerCount + 1);
                 answers.copy(answerCount, current, 0);
                 if (answerCount++ % ANSWERS_PER_COUNT == 0) {

@@ -14,11 +14,14 @@ record HeldValues(FlatVector vector, int rowCount) implements WindowValues {
 
     @Override
     public void copy(int number, FlatVector result, int resultRow) {
-        place(vector, number, result, resultRow); }
+        place(vector, number, result, resultRow);
+    }
 
     /** Every row of a partition may get the same string, so strings are pointed at while the result has none of its own. */
     private static void place(FlatVector source, int row, FlatVector result, int resultRow) {
-        if (source instanceof BytesVector from && !from.isNull(row) && result instanceof BytesVector to
+        if (source instanceof BytesVector from
+                && !from.isNull(row)
+                && result instanceof BytesVector to
                 && (to.data() == from.data() || to.data().length == 0)) {
             to.share(from.data());
             to.setSlice(resultRow, from.starts()[row], from.lengths()[row]);

@@ -180,7 +180,9 @@ public final class WindowOperator implements Operator {
                 rows.size(),
                 rows.rowBytes(),
                 (from, count) -> RowStore.batch(
-                        columns, Selection.range(from, from + count).rows(), count), RowStore.bounded(Arrays.copyOfRange(columns, input.size(), columns.length), sorted.rows(), next)); }
+                        columns, Selection.range(from, from + count).rows(), count),
+                RowStore.bounded(Arrays.copyOfRange(columns, input.size(), columns.length), sorted.rows(), next));
+    }
 
     private FlatVector evaluate(WindowCall call, Binding binding, FlatVector[] values, Frames frames) {
         int count = rows.size();

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 
 /** Cuts batches at the ends of a format's groups of rows, and hands them on with their rows packed at the front. */
 public abstract class ColumnarWriter implements BatchWriter {

@@ -1,12 +1,12 @@
 package dev.skep.storage.columnar;
 
-import dev.skep.data.vector.RowBytes;
 import dev.skep.data.ValueRange;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.BatchConsumer;
 import dev.skep.data.vector.ColumnLoader;
 import dev.skep.data.vector.ConstantVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Vector;
 import dev.skep.storage.ColumnRequest;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class LazyBatches<P> implements ColumnLoader {
     private final FileInput input;
     private final ScanRequest request;
-private final RowWidths<P> widths;
+    private final RowWidths<P> widths;
     private final List<Function<Selection, Vector>> columns = new ArrayList<>();
     private @Nullable P part;
     private long blockOffset;
@@ -36,8 +36,11 @@ private final RowWidths<P> widths;
 
     /** The function gives the reader of a requested column, or null if the file lacks the column. */
     public LazyBatches(
-            FileInput input, ScanRequest request, RowWidths<P> widths, Function<ColumnRequest, @Nullable ColumnReader<P>> binder) {
-this.widths = widths;
+            FileInput input,
+            ScanRequest request,
+            RowWidths<P> widths,
+            Function<ColumnRequest, @Nullable ColumnReader<P>> binder) {
+        this.widths = widths;
         this.input = input;
         this.request = request;
         for (ColumnRequest column : request.columns()) {
@@ -68,7 +71,8 @@ this.widths = widths;
         blockOffset = offset;
         for (firstRow = fromRow; firstRow < toRow; firstRow += rowCount) {
             int mostRows = (int) Math.min(request.batchRows(), toRow - firstRow);
-            long rowBytes = MalformedFileException.guard(input, () -> widths.bytesPerRow(source, firstRow, firstRow + mostRows));
+            long rowBytes = MalformedFileException.guard(
+                    input, () -> widths.bytesPerRow(source, firstRow, firstRow + mostRows));
             rowCount = RowBytes.rowsPerBatch(rowBytes, mostRows);
             if (!consumer.push(new Batch(columns.size(), Selection.all(rowCount), this))) {
                 return false;

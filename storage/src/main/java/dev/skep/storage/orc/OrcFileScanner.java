@@ -39,7 +39,7 @@ final class OrcFileScanner implements FileScanner {
         ranges = new OrcRanges(footer, request.layout(), columns, settings);
         ColumnBinder binder = new ColumnBinder(input, footer, settings, request.casts());
         OrcWidths widths = new OrcWidths(footer, binder, request.columns(), columns);
-batches = new LazyBatches<>(input, request, widths, wanted -> {
+        batches = new LazyBatches<>(input, request, widths, wanted -> {
             int column = columns[wanted.index()];
             return column < 0
                     ? null

@@ -1,12 +1,12 @@
 package dev.skep.storage.orc;
 
-import dev.skep.data.vector.RowBytes;
 import dev.skep.data.text.StringText;
 import dev.skep.data.text.TextBuffer;
 import dev.skep.data.type.CharType;
 import dev.skep.data.type.DataType;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.BytesVector;
+import dev.skep.data.vector.RowBytes;
 import dev.skep.storage.columnar.DictionaryBuilder;
 import dev.skep.storage.columnar.Extremes;
 import dev.skep.storage.columnar.Packed;

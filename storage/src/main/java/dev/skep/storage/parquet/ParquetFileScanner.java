@@ -1,11 +1,10 @@
 package dev.skep.storage.parquet;
 
-import dev.skep.storage.ColumnRequest;
-import java.util.stream.Stream;
 import dev.skep.data.StatementContext;
 import dev.skep.data.ValueRange;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.BatchConsumer;
+import dev.skep.storage.ColumnRequest;
 import dev.skep.storage.FileInput;
 import dev.skep.storage.ScanRequest;
 import dev.skep.storage.Split;
@@ -16,6 +15,7 @@ import dev.skep.storage.columnar.LazyBatches;
 import dev.skep.storage.columnar.WantedColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +44,11 @@ final class ParquetFileScanner implements FileScanner {
                 ranges.places(), footer.root().childNames(), input.file(), request, FieldBinder.POSITIONAL_SETTING);
         FieldBinder binder = new FieldBinder(input, ranges.times(), settings, request.casts());
         ParquetWidths widths = new ParquetWidths(input);
- request.columns().stream().filter(column -> column.index() != ColumnRequest.BLOCK_OFFSET).flatMap(column -> Stream.ofNullable(ranges.field(column.index()))).forEach(widths::add);
- batches = new LazyBatches<>(input, request, widths, wanted -> {
+        request.columns().stream()
+                .filter(column -> column.index() != ColumnRequest.BLOCK_OFFSET)
+                .flatMap(column -> Stream.ofNullable(ranges.field(column.index())))
+                .forEach(widths::add);
+        batches = new LazyBatches<>(input, request, widths, wanted -> {
             SchemaNode field = ranges.field(wanted.index());
             return field == null || ranges.hasOnlyNulls(field)
                     ? null

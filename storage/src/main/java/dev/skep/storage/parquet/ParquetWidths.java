@@ -2,6 +2,7 @@ package dev.skep.storage.parquet;
 
 import dev.skep.data.vector.RowBytes;
 import dev.skep.storage.FileInput;
+import dev.skep.storage.columnar.MalformedFileException;
 import dev.skep.storage.columnar.RowWidths;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,13 @@ final class ParquetWidths implements RowWidths<RowGroup> {
             current = group;
             averageBytes = 0;
             widePages.clear();
-            leaves.forEach(leaf -> measure(leaf, group));
+            for (SchemaNode leaf : leaves) {
+                try {
+                    measure(leaf, group);
+                } catch (MalformedFileException _) {
+                    // The column's reader reports the damage, if the query comes to need the column.
+                }
+            }
         }
         long widest = averageBytes;
         for (WidePage page : widePages) {
