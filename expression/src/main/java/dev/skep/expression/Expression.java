@@ -9,7 +9,21 @@ import java.util.List;
  * immutable values: equal ones give equal results, unless they are not {@link Expressions#isDeterministic deterministic}.
  */
 public sealed interface Expression extends Serializable
-        permits Column, Literal, Call, Cast, Comparison, And, Or, Not, IsNull, In, Case, Coalesce, Let, FieldAccess {
+        permits Column,
+                Literal,
+                Call,
+                Cast,
+                Comparison,
+                And,
+                Or,
+                Not,
+                IsNull,
+                In,
+                Case,
+                Coalesce,
+                Let,
+                FieldAccess,
+                Prefilter {
     DataType type();
 
     List<Expression> children();

@@ -30,6 +30,7 @@ public final class ExpressionText {
             case In in -> "(" + of(in.input()) + ") IN " + list(in.candidates(), ", ");
             case Case choice -> choice(choice);
             case Coalesce coalesce -> call("COALESCE", coalesce.children());
+            case Prefilter early -> call("prefilter", early.children());
             case Let let -> of(let.formula()) + " of " + list(let.children(), ", ");
             case FieldAccess access ->
                 of(access.struct()) + "." + access.field().name();

@@ -74,6 +74,7 @@ public final class Expressions {
         return switch (expression) {
             case Call call when call.canFail() -> true;
             case Cast cast when cast.check() != null -> true;
+            case Prefilter _ -> false;
             case Let let when canFail(let.formula()) -> true;
             default -> expression.children().stream().anyMatch(Expressions::canFail);
         };

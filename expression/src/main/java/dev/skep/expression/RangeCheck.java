@@ -25,6 +25,7 @@ public final class RangeCheck {
     private boolean mayBe(Expression condition, boolean wanted) {
         return switch (condition) {
             case Literal literal -> Boolean.valueOf(wanted).equals(literal.value());
+            case Prefilter(Expression copied) when wanted -> mayBe(copied, true);
             case Not not -> mayBe(not.input(), !wanted);
             case And and -> mayBe(and.children(), wanted, wanted);
             case Or or -> mayBe(or.children(), wanted, !wanted);

@@ -21,7 +21,10 @@ import dev.skep.data.vector.ConstantVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Tagged;
 import dev.skep.data.vector.Vector;
+import dev.skep.expression.Column;
 import dev.skep.expression.Environment;
+import dev.skep.expression.Expression;
+import dev.skep.expression.Expressions;
 import dev.skep.expression.Literal;
 import dev.skep.expression.function.Accumulator;
 import dev.skep.expression.function.Binding;
@@ -112,7 +115,24 @@ class OddArgumentsTest {
             whole.merge(partial.states(0, 2), Selection.all(2), new int[] {0, 1});
             whole.results(0, 2);
         } else if (!(bound.binding() instanceof Binding.Window)) {
-            environment.fold(environment.call(name, arguments));
+            Expression call = environment.call(name, arguments);
+
+            try {
+                environment.fold(call);
+            } catch (SkepException e) {
+                // A bad literal option, such as a pattern, fails for all rows alike, so the call is judged as one on
+                // columns.
+                if (!Expressions.canFail(environment.call(name, asColumns(arguments)))) {
+                    throw new IllegalStateException("Declared never to fail, but: " + e.getMessage(), e);
+                }
+                throw e;
+            }
         }
+    }
+
+    private static List<Expression> asColumns(List<Literal> arguments) {
+        return arguments.stream()
+                .<Expression>map(argument -> new Column(0, "argument", argument.type()))
+                .toList();
     }
 }

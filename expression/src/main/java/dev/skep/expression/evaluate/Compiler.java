@@ -23,6 +23,7 @@ import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Not;
 import dev.skep.expression.Or;
+import dev.skep.expression.Prefilter;
 import dev.skep.expression.cast.Casts;
 import dev.skep.expression.cast.CheckedCasts;
 import dev.skep.expression.function.Binding;
@@ -55,7 +56,7 @@ public final class Compiler {
     }
 
     public Evaluator compile(Expression expression) {
-        if (perEntry && !expression.children().isEmpty()) {
+        if (perEntry && !expression.children().isEmpty() && !dependsOnSelection(expression)) {
             Set<Column> columns = Expressions.columns(expression);
             if (columns.size() == 1 && Expressions.isDeterministic(expression)) {
                 Column column = columns.iterator().next();
@@ -96,7 +97,25 @@ public final class Compiler {
             }
             case Coalesce coalesce -> new Choice(null, compileAll(coalesce.children()), coalesce.type(), null);
             case Let let -> share(let);
+            case Prefilter(Expression condition) ->
+                new TolerantTest(
+                        compile(condition),
+                        Expressions.columns(condition).stream()
+                                .map(this::indexOf)
+                                .toList());
             case FieldAccess access -> new FieldRead(compile(access.struct()), access.index());
+        };
+    }
+
+    /**
+     * Whether selecting rows raises fewer errors than computing values, as is done for a dictionary's entries. Selecting by
+     * {@code a AND b} skips {@code b} where {@code a} is NULL.
+     */
+    private static boolean dependsOnSelection(Expression expression) {
+        return switch (expression) {
+            case And _, Or _ -> Expressions.canFail(expression);
+            case Not(Expression input) -> dependsOnSelection(input);
+            default -> expression instanceof Prefilter;
         };
     }
 

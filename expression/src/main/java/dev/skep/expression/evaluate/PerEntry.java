@@ -144,9 +144,12 @@ final class PerEntry implements Evaluator {
         seenCount += count;
         answers.growTo(dictionary.size());
         Selection entries = Selection.all(count);
+        // Should the body fail, the entries are marked but have no answers, so the next batch starts afresh.
+        source = null;
         FlatVector values = body.evaluate(alone(dictionary.values().gather(unseen, entries), entries), entries)
                 .flatten(entries);
         keepAnswers(values, unseen, count);
+        source = dictionary;
     }
 
     /** Lists the entries that the rows are the first to refer to, and returns how many they are. */

@@ -48,11 +48,17 @@ abstract class ValueTest implements Evaluator {
         Vector[] values = operands(batch, rows);
         Selection known = decidable(values, rows);
         Selection trues = known.isEmpty() ? known : matches(values, known, true);
+        LongVector result = trueAt(trues, rows);
+        result.setNull(rows.minus(isNeverFalse() ? trues : known));
+        return result;
+    }
+
+    /** A vector that is true at some of the rows, and false at the others. */
+    static LongVector trueAt(Selection trues, Selection rows) {
         LongVector result = new LongVector(PrimitiveType.BOOLEAN, new long[rows.end()]);
         for (int i = 0; i < trues.count(); i++) {
             result.values()[trues.rows()[i]] = 1;
         }
-        result.setNull(rows.minus(isNeverFalse() ? trues : known));
         return result;
     }
 

@@ -2,6 +2,7 @@ package dev.skep.expression.function;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The one declaration of a function. DESCRIBE FUNCTION and the reference page are made from it.
@@ -56,5 +57,13 @@ public record FunctionDefinition(
 
     public FunctionDefinition nondeterministic() {
         return new FunctionDefinition(kind, name, aliases, syntax, description, false, binder);
+    }
+
+    /** This function, with the calls that pass the test declared {@link Binding.Scalar#neverFailing never to fail}. */
+    public FunctionDefinition neverFailingIf(Predicate<CallSite> isSafe) {
+        return new FunctionDefinition(kind, name, aliases, syntax, description, deterministic, call -> {
+            Binding binding = binder.apply(call);
+            return binding instanceof Binding.Scalar scalar && isSafe.test(call) ? scalar.neverFailing() : binding;
+        });
     }
 }

@@ -58,6 +58,14 @@ public final class ArithmeticOperators {
                         "pmod(a, b)",
                         "The remainder, with the sign of b. NULL if b is 0.",
                         call -> bind(call, Operation.MODULUS)),
+                FunctionDefinition.scalar(
+                        "$saturated_sum(a, b)",
+                        "a + b, or the nearest bigint.",
+                        call -> saturated(call, Operation.ADD)),
+                FunctionDefinition.scalar(
+                        "$saturated_difference(a, b)",
+                        "a - b, or the nearest bigint.",
+                        call -> saturated(call, Operation.SUBTRACT)),
                 FunctionDefinition.scalar("negative(a)", "The same as -a.", ArithmeticOperators::negative),
                 FunctionDefinition.scalar(
                         "positive(a)",
@@ -105,6 +113,15 @@ public final class ArithmeticOperators {
                 && IntegerArithmetic.mayOverflow(operation, call.argument(0), call.argument(1), width);
         return OverflowChecks.bind(
                 call, List.of(type, type), type, checks, () -> new IntegerArithmetic(operation, width, checks));
+    }
+
+    private static Binding saturated(CallSite call, Operation operation) {
+        IntegerArithmetic checked = new IntegerArithmetic(operation, PrimitiveType.BIGINT, true);
+        return Signature.of(call, 2)
+                .bigint()
+                .bigint()
+                .returns(PrimitiveType.BIGINT, () -> checked::saturate)
+                .neverFailing();
     }
 
     private static DataType numericType(CallSite call, int index) {

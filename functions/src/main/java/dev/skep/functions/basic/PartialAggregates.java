@@ -56,12 +56,14 @@ public final class PartialAggregates {
                         .skip(3)
                         .map(type -> new Column(0, text, type))
                         .toList());
-        return new Binding.Scalar(call.types(), whole.resultType(), true, () -> (arguments, rows, result) -> {
-            Accumulator each = whole.accumulator().get();
-            each.ensureGroups(rows.end());
-            each.merge(arguments[1], rows, Selection.all(rows.end()).rows());
-            result.copyRows(each.results(0, rows), rows);
-        });
+        Binding.Scalar finish =
+                new Binding.Scalar(call.types(), whole.resultType(), true, () -> (arguments, rows, result) -> {
+                    Accumulator each = whole.accumulator().get();
+                    each.ensureGroups(rows.end());
+                    each.merge(arguments[1], rows, Selection.all(rows.end()).rows());
+                    result.copyRows(each.results(0, rows), rows);
+                });
+        return "sum".equals(call.constant(0, PrimitiveType.STRING)) ? finish : finish.neverFailing();
     }
 
     /** An accumulator whose result is its state. */

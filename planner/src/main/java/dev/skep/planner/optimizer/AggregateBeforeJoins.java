@@ -49,9 +49,11 @@ record AggregateBeforeJoins(Estimator estimator, Environment environment, Column
         Map<Column, Expression> keys =
                 Plans.zip(aggregate.keys(), Plans.map(aggregate.keys(), key -> Expressions.substitute(key, meanings)));
         Set<Column> streamed = new HashSet<>(join.left().output());
+        List<Expression> arguments = NodeExpressions.of(new Aggregate(join, List.of(), overJoin.calls()));
         if (!overJoin.calls().stream().allMatch(AggregateSteps::canSplit)
-                || !streamed.containsAll(
-                        Terms.columns(NodeExpressions.of(new Aggregate(join, List.of(), overJoin.calls()))))
+                || !streamed.containsAll(Terms.columns(arguments))
+                // They would be computed for rows that the join drops.
+                || arguments.stream().anyMatch(Expressions::canFail)
                 || !keys.values().stream().allMatch(Expressions::isDeterministic)
                 || Terms.columns(keys.values()).stream()
                         .noneMatch(key -> !streamed.contains(key) && key.type().isText())) {

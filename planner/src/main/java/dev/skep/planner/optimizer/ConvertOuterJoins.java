@@ -16,6 +16,7 @@ import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Not;
 import dev.skep.expression.Or;
+import dev.skep.expression.Prefilter;
 import dev.skep.expression.function.Binding;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.Distribute;
@@ -116,7 +117,7 @@ record ConvertOuterJoins(Environment environment) implements Rule {
                         ? columns
                         : Set.of();
             }
-            case Literal _, IsNull _, Case _, Let _ -> Set.of();
+            case Literal _, IsNull _, Case _, Let _, Prefilter _ -> Set.of();
         };
     }
 

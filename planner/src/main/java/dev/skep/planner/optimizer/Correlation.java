@@ -60,7 +60,7 @@ record Correlation(Set<Column> outer, ColumnIds ids) {
         if (node instanceof Join join && join.type() == JoinType.INNER) {
             return liftFromInnerJoin(join);
         }
-        if (isRead(node)) {
+        if (isRead(node) || Terms.canFail(node)) {
             return null;
         }
         return switch (node) {
@@ -76,7 +76,9 @@ record Correlation(Set<Column> outer, ColumnIds ids) {
         List<Expression> lifted = new ArrayList<>(input.conditions());
         List<Expression> local = new ArrayList<>();
         for (Expression term : Expressions.conjuncts(condition)) {
-            (Terms.readsAny(term, outer) ? lifted : local).add(term);
+            // What can fail stays behind the correlated conditions that may guard it.
+            boolean isGuarded = !lifted.isEmpty() && Expressions.canFail(term) && Expressions.isDeterministic(term);
+            (isGuarded || Terms.readsAny(term, outer) ? lifted : local).add(term);
         }
         return lifted.stream().allMatch(Expressions::isDeterministic)
                 ? new Lifted(Plans.filter(input.plan(), local), lifted)
@@ -118,8 +120,9 @@ record Correlation(Set<Column> outer, ColumnIds ids) {
     /** Groups by the inner side of each correlated equality as well. A group with no rows is lost. */
     @Nullable
     Lifted liftThroughGroups(Aggregate aggregate) {
-        Lifted input = isRead(aggregate) ? null : lift(aggregate.input());
-        if (input == null) {
+        // Groups are computed for all inner rows, also for those that no outer row asks for.
+        Lifted input = isRead(aggregate) || Terms.canFail(aggregate) ? null : lift(aggregate.input());
+        if (input == null || input.conditions().stream().skip(1).anyMatch(Expressions::canFail)) {
             return null;
         }
         Set<Column> keys = new LinkedHashSet<>(aggregate.keys());

@@ -132,11 +132,16 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
         boolean exists = kind == Apply.Kind.EXISTS;
         return switch (top) {
             case Sort _, Distribute _ -> true;
-            case Project project -> exists || (correlation.isRead(project) && isDeterministic(project));
+            case Project project -> exists || (mustFollowJoin(project, correlation) && isDeterministic(project));
             case Limit limit -> exists && limit.offset() == 0 && limit.count() > 0;
             case Aggregate aggregate -> exists && !aggregate.keys().isEmpty();
             default -> false;
         };
+    }
+
+    /** Whether the projection reads the outer row, or could fail on a row that the correlated conditions exclude. */
+    private static boolean mustFollowJoin(Project project, Correlation correlation) {
+        return correlation.isRead(project) || (Terms.canFail(project) && correlation.isIn(project));
     }
 
     private static boolean isDeterministic(PlanNode node) {

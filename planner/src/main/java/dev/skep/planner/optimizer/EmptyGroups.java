@@ -8,6 +8,7 @@ import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
 import dev.skep.expression.IsNull;
 import dev.skep.expression.Literal;
+import dev.skep.expression.Not;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.AggregateCall;
 import java.util.ArrayList;
@@ -27,6 +28,17 @@ record EmptyGroups(Aggregate aggregate, Map<Column, Expression> results) {
         Map<Column, Expression> results = new LinkedHashMap<>();
         Column rows = ids.newColumn("rows", PrimitiveType.BIGINT);
         for (AggregateCall call : original.calls()) {
+            if (Terms.mayOverflow(call) && AggregateSteps.canSplit(call)) {
+                // Finished after the join, so that a group that no row asks for cannot overflow.
+                AggregateSteps steps = new AggregateSteps(call, environment, ids);
+                calls.add(steps.start());
+                results.put(
+                        call.result(),
+                        Terms.onlyIf(
+                                new Not(new IsNull(rows)),
+                                steps.finish(calls.getLast().result())));
+                continue;
+            }
             Column found = ids.copyOf(call.result());
             calls.add(new AggregateCall(found, call.function(), call.arguments(), call.distinct(), call.filter()));
             Literal empty = Terms.overNoRows(call, environment);

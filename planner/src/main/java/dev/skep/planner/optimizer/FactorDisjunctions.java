@@ -28,14 +28,38 @@ final class FactorDisjunctions implements ExpressionRule {
                 return part;
             }
         }
+        // What can fail goes first only if all that stands before it does. It may go last if it guards nothing.
+        List<Expression> first = new ArrayList<>();
+        List<Expression> last = new ArrayList<>();
+        boolean isGuarded = false;
+        for (Expression term : alternatives.getFirst()) {
+            if (common.contains(term)) {
+                (isGuarded && Expressions.canFail(term) ? last : first).add(term);
+            } else {
+                isGuarded = true;
+            }
+        }
+        if (!last.isEmpty()
+                && alternatives.stream()
+                        .flatMap(List::stream)
+                        .anyMatch(term ->
+                                Expressions.canFail(term) && !first.contains(term) && !term.equals(last.getFirst()))) {
+            last.forEach(common::remove);
+            last.clear();
+        }
+        if (common.isEmpty()) {
+            return part;
+        }
         List<Expression> rests = new ArrayList<>();
         for (List<Expression> alternative : alternatives) {
             alternative.removeIf(common::contains);
             rests.add(Expressions.and(alternative));
         }
+        Set<Expression> factors = new LinkedHashSet<>(first);
         if (!rests.contains(Literal.TRUE)) {
-            common.add(Expressions.or(rests));
+            factors.add(Expressions.or(rests));
         }
-        return Expressions.and(common);
+        factors.addAll(last);
+        return Expressions.and(factors);
     }
 }

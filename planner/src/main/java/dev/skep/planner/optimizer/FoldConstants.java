@@ -17,6 +17,7 @@ import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Not;
 import dev.skep.expression.Or;
+import dev.skep.expression.Prefilter;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +33,7 @@ record FoldConstants(Environment environment) implements ExpressionRule {
             case And and -> connect(Expressions.conjuncts(and), true);
             case Or or -> connect(Expressions.disjuncts(or), false);
             case Not not -> negate(not.input());
+            case Prefilter(Expression condition) -> Prefilter.of(condition);
             case Case choice -> choose(choice);
             case Coalesce coalesce -> coalesce(coalesce);
             case Comparison comparison -> evaluate(compare(comparison));

@@ -6,6 +6,7 @@ import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.IsNull;
 import dev.skep.expression.Not;
+import dev.skep.expression.Prefilter;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.Distribute;
 import dev.skep.plan.logical.Filter;
@@ -62,11 +63,14 @@ final class InferPredicates implements Rule {
             added.addAll(Expressions.conjuncts(Terms.implied(term, columns)));
             for (Expression fact : across(term, factsOf(other))) {
                 if (Terms.canMoveTo(fact, columns)) {
-                    added.add(fact);
+                    added.add(Prefilter.of(fact));
                 }
             }
         }
-        factsOf(side).values().forEach(added::removeAll);
+        for (Set<Expression> facts : factsOf(side).values()) {
+            added.removeAll(facts);
+            facts.forEach(fact -> added.remove(new Prefilter(fact)));
+        }
         return added.isEmpty() ? side : PushPredicates.push(side, List.copyOf(added));
     }
 

@@ -4,6 +4,7 @@ import dev.skep.expression.Column;
 import dev.skep.expression.Comparison;
 import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
+import dev.skep.expression.Prefilter;
 import dev.skep.plan.logical.Filter;
 import dev.skep.plan.logical.Join;
 import dev.skep.plan.logical.JoinType;
@@ -31,7 +32,7 @@ final class JoinGraph {
      */
     record Relation(PlanNode plan, @Nullable Join join, long requires) {}
 
-    /** A condition or a value, and the relations that it reads. */
+    /** A condition or a value, and the relations that must be joined before it is evaluated. */
     record Term(Expression expression, long relations) {}
 
     private final List<Relation> relations = new ArrayList<>();
@@ -39,11 +40,19 @@ final class JoinGraph {
     private final Map<Column, Expression> aliases = new HashMap<>();
     private final List<List<Term>> equalValues = new ArrayList<>();
     private final List<Term> conditions = new ArrayList<>();
+
+    /** The sets of relations that each condition so far ties together. */
+    private final List<Long> ties = new ArrayList<>();
+
     private int joins;
 
-    /** The root is any join but a FULL one. */
-    JoinGraph(Join root) {
-        addJoin(Plans.leftHanded(root));
+    /** The root is any join but a FULL one, or a filter. */
+    JoinGraph(PlanNode root) {
+        if (root instanceof Join join) {
+            addJoin(Plans.leftHanded(join));
+        } else {
+            add(root);
+        }
     }
 
     static boolean canReorder(Join join) {
@@ -132,7 +141,14 @@ final class JoinGraph {
             owners.put(join.mark(), relations.size());
         }
         Join resolved = new Join(join.type(), join.left(), join.right(), condition, join.mark());
-        return left | addRelation(join.right(), resolved, requires == 0 ? left : requires);
+        if (requires == 0) {
+            requires = left;
+        } else if (Expressions.canFail(condition)) {
+            requires = withGuards(requires);
+        }
+        long right = addRelation(join.right(), resolved, requires);
+        ties.add(requires | right);
+        return left | right;
     }
 
     private long addRelation(PlanNode plan, @Nullable Join join, long requires) {
@@ -145,6 +161,14 @@ final class JoinGraph {
 
     private void addCondition(Expression condition) {
         for (Expression term : Expressions.conjuncts(resolve(condition))) {
+            long read = relationsOf(term);
+            if (!(term instanceof Prefilter)) {
+                ties.add(read);
+            }
+            if (Expressions.canFail(term)) {
+                conditions.add(new Term(term, read == 0 ? all() : withGuards(read)));
+                continue;
+            }
             if (term instanceof Comparison(Comparison.Operator operator, Expression a, Expression b)
                     && operator == Comparison.Operator.EQUAL) {
                 Term left = new Term(a, relationsOf(a));
@@ -156,8 +180,17 @@ final class JoinGraph {
                     continue;
                 }
             }
-            conditions.add(new Term(term, relationsOf(term)));
+            conditions.add(new Term(term, read));
         }
+    }
+
+    /** The set and all relations that earlier conditions tie to it, since any of their joins may drop a row that would fail. */
+    private long withGuards(long set) {
+        long grown = set;
+        for (long tie : ties) {
+            grown |= (tie & grown) == 0 ? 0 : tie;
+        }
+        return grown == set ? set : withGuards(grown);
     }
 
     private boolean isInnerRelation(long set) {

@@ -41,16 +41,16 @@ final class JoinOrder {
     private final JoinGraph graph;
     private final JoinEstimate estimate;
 
-    /** The two sides of each equality that is not among the graph's equal values. */
+    /** The two sides of each equality that is not among the graph's equal values, and what must be joined for it to be tested. */
     private final List<long[]> otherKeys = new ArrayList<>();
 
     JoinOrder(JoinGraph graph, JoinEstimate estimate) {
         this.graph = graph;
         this.estimate = estimate;
-        graph.conditions().forEach(condition -> addKey(condition.expression()));
+        graph.conditions().forEach(condition -> addKey(condition.expression(), condition.relations()));
         for (JoinGraph.Relation relation : graph.relations()) {
             if (relation.join() != null) {
-                Expressions.conjuncts(relation.join().condition()).forEach(this::addKey);
+                Expressions.conjuncts(relation.join().condition()).forEach(term -> addKey(term, 0));
             }
         }
     }
@@ -61,13 +61,13 @@ final class JoinOrder {
                         || comparison.operator() == Comparison.Operator.NULL_SAFE_EQUAL);
     }
 
-    private void addKey(Expression term) {
+    private void addKey(Expression term, long needed) {
         if (isEquality(term)) {
             long first = graph.relationsOf(term.children().getFirst());
             long second = graph.relationsOf(term.children().getLast());
             if (first != 0 && second != 0) {
-                otherKeys.add(new long[] {first, second});
-                otherKeys.add(new long[] {second, first});
+                otherKeys.add(new long[] {first, second, needed});
+                otherKeys.add(new long[] {second, first, needed});
             }
         }
     }
@@ -155,7 +155,9 @@ final class JoinOrder {
         }
         for (int i = 0; i < otherKeys.size(); i++) {
             long[] key = otherKeys.get(i);
-            if ((key[0] & ~left.set()) == 0 && (key[1] & ~right.set()) == 0) {
+            if ((key[0] & ~left.set()) == 0
+                    && (key[1] & ~right.set()) == 0
+                    && (key[2] & ~(left.set() | right.set())) == 0) {
                 return true;
             }
         }

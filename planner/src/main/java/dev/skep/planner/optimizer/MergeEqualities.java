@@ -46,7 +46,7 @@ final class MergeEqualities implements ExpressionRule {
 
     private static @Nullable In asMembership(Expression term) {
         return switch (term) {
-            case In in -> in;
+            case In in when in.candidates().stream().noneMatch(Expressions::canFail) -> in;
             case Comparison(Comparison.Operator operator, Expression left, Literal right)
             when operator == Comparison.Operator.EQUAL && !left.type().isNested() -> new In(left, List.of(right));
             default -> null;

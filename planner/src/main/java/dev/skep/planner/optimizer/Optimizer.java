@@ -41,6 +41,7 @@ public final class Optimizer {
         // Filters go down first, so that a subquery is joined to as few outer rows as possible.
         always(new MatchDefaultPartition(environment));
         optional(new InlineSharedTrees(ids), fold, new FactorDisjunctions(), push);
+        always(new GuardSubqueries(ids));
         always(new Decorrelate(environment, ids));
         optional(push, fold, simplify, new ConvertOuterJoins(environment), push, new ConvertMarkJoins());
         optional(new PruneColumns(), new InlineSharedTrees(ids), push);
@@ -68,6 +69,8 @@ public final class Optimizer {
                 new InlineSharedTrees(ids));
         optional(new ReorderJoins(estimator), new PruneColumns(), new ChooseBuildSides(estimator));
         optional(new MergeProjections(), new AggregateBeforeJoins(estimator, environment, ids));
+        always(new RemovePrefilters());
+        always(new GuardJoinKeys(estimator, environment, ids));
         always(new SplitDistinctAggregates(environment, ids));
         optional(new FilterAggregateArguments());
         optional(new OrderConjuncts(), new PruneColumns(), new MergeProjections(), new ShareSubexpressions(ids));

@@ -3,6 +3,7 @@ package dev.skep.planner.optimizer;
 import dev.skep.expression.Column;
 import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
+import dev.skep.expression.Prefilter;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.Apply;
 import dev.skep.plan.logical.Distribute;
@@ -26,7 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Moves each conjunct of a filter or a join condition as far down as it keeps its meaning. */
+/**
+ * Moves each conjunct of a filter or a join condition as far down as it keeps its meaning. One that can fail passes no earlier
+ * conjunct and no node that drops rows, since these may be its guards; a {@link Prefilter} goes on in its place.
+ */
 final class PushPredicates implements Rule {
     /** The most parts that a conjunct may gain when the columns that it reads are replaced by their expressions. */
     private static final int MAX_GROWTH = 200;
@@ -37,6 +41,31 @@ final class PushPredicates implements Rule {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return Plans.mapTrees(plan, tree -> push(tree, List.of()));
+    }
+
+    /** Sorts conjuncts, in their order, into those that stay at a node and those that go to an input. */
+    private static final class Placement {
+        private final List<Expression> staying = new ArrayList<>();
+        private boolean isGuarded;
+
+        /** {@code dropsRows} says whether the node itself keeps some rows of its inputs from the conjuncts. */
+        Placement(boolean dropsRows) {
+            isGuarded = dropsRows;
+        }
+
+        void keep(Expression term) {
+            staying.add(term);
+            isGuarded |= !(term instanceof Prefilter);
+        }
+
+        /** Returns what goes to the input for a term that could be evaluated there. */
+        Expression move(Expression term) {
+            if (isGuarded && Expressions.canFail(term)) {
+                keep(term);
+                return new Prefilter(term);
+            }
+            return term;
+        }
     }
 
     /** The node's rows at which the conjuncts are true. */
@@ -63,13 +92,17 @@ final class PushPredicates implements Rule {
 
     private static PlanNode intoFilter(Filter filter, List<Expression> above) {
         List<Expression> movable = new ArrayList<>();
-        List<Expression> fixed = new ArrayList<>();
+        Placement placement = new Placement(false);
         for (Expression term : Expressions.conjuncts(filter.condition())) {
-            (Expressions.isDeterministic(term) ? movable : fixed).add(term);
+            if (Expressions.isDeterministic(term)) {
+                movable.add(placement.move(term));
+            } else {
+                placement.keep(term);
+            }
         }
-        movable.addAll(above);
+        above.forEach(term -> movable.add(placement.move(term)));
         PlanNode input = push(filter.input(), movable);
-        return fixed.isEmpty() ? input : new Filter(input, Expressions.and(fixed));
+        return placement.staying.isEmpty() ? input : new Filter(input, Expressions.and(placement.staying));
     }
 
     /** Sends the conjuncts that read only these columns to the first input. */
@@ -86,19 +119,19 @@ final class PushPredicates implements Rule {
     private static PlanNode throughSubstitution(
             PlanNode node, Map<Column, Expression> meanings, List<Expression> conjuncts) {
         List<Expression> below = new ArrayList<>();
-        List<Expression> above = new ArrayList<>();
+        Placement above = new Placement(node instanceof Unnest unnest && !unnest.outer());
         for (Expression term : conjuncts) {
             if (Terms.readsOnly(term, meanings.keySet()) && staysSmall(term, meanings)) {
-                below.addAll(Expressions.conjuncts(Expressions.substitute(term, meanings)));
+                below.addAll(Expressions.conjuncts(Expressions.substitute(above.move(term), meanings)));
             } else {
-                above.add(term);
+                above.keep(term);
             }
         }
         List<PlanNode> inputs = new ArrayList<>();
         for (PlanNode input : node.inputs()) {
             inputs.add(push(input, inputs.isEmpty() ? below : List.of()));
         }
-        return Plans.filter(node.withInputs(inputs), above);
+        return Plans.filter(node.withInputs(inputs), above.staying);
     }
 
     private static boolean staysSmall(Expression term, Map<Column, Expression> meanings) {
@@ -141,9 +174,13 @@ final class PushPredicates implements Rule {
     private static PlanNode intoUnion(Union union, List<Expression> conjuncts) {
         Set<Column> output = new HashSet<>(union.output());
         List<Expression> below = new ArrayList<>();
-        List<Expression> correlated = new ArrayList<>();
+        Placement above = new Placement(false);
         for (Expression term : conjuncts) {
-            (Terms.readsOnly(term, output) ? below : correlated).add(term);
+            if (Terms.readsOnly(term, output)) {
+                below.add(above.move(term));
+            } else {
+                above.keep(term);
+            }
         }
         List<PlanNode> inputs = new ArrayList<>();
         for (int i = 0; i < union.inputs().size(); i++) {
@@ -152,7 +189,7 @@ final class PushPredicates implements Rule {
                     : Plans.zip(union.output(), union.sources().get(i));
             inputs.add(push(union.inputs().get(i), Plans.map(below, term -> Expressions.substitute(term, sources))));
         }
-        return Plans.filter(union.withInputs(inputs), correlated);
+        return Plans.filter(union.withInputs(inputs), above.staying);
     }
 
     private static PlanNode intoJoin(Join join, List<Expression> conjuncts) {
@@ -161,30 +198,33 @@ final class PushPredicates implements Rule {
         Set<Column> rightColumns = new HashSet<>(join.right().output());
         List<Expression> left = new ArrayList<>();
         List<Expression> right = new ArrayList<>();
-        List<Expression> condition = new ArrayList<>();
-        List<Expression> above = new ArrayList<>();
+        Placement on = new Placement(true);
+        boolean keepsAllRows = type == JoinType.LEFT || type == JoinType.RIGHT || type == JoinType.MARK;
+        Placement above = type == JoinType.INNER ? on : new Placement(!keepsAllRows);
         for (Expression term : Expressions.conjuncts(join.condition())) {
             if (!type.keepsUnmatchedLeft() && Terms.canMoveTo(term, leftColumns)) {
-                left.add(term);
+                left.add(on.move(term));
             } else if (!type.keepsUnmatchedRight() && Terms.canMoveTo(term, rightColumns)) {
-                right.add(term);
+                right.add(on.move(term));
             } else {
-                condition.add(term);
+                on.keep(term);
             }
         }
         for (Expression term : conjuncts) {
             if (type.outputsLeft() && !type.keepsUnmatchedRight() && Terms.readsOnly(term, leftColumns)) {
-                left.add(term);
+                left.add(above.move(term));
             } else if (type.outputsRight() && !type.keepsUnmatchedLeft() && Terms.readsOnly(term, rightColumns)) {
-                right.add(term);
+                right.add(above.move(term));
             } else {
-                (type == JoinType.INNER ? condition : above).add(term);
+                above.keep(term);
             }
         }
+        List<Expression> condition = on.staying;
         Expression kept = condition.stream().allMatch(Expressions::isDeterministic)
                 ? Expressions.and(new LinkedHashSet<>(condition))
                 : Expressions.and(condition);
         return Plans.filter(
-                new Join(type, push(join.left(), left), push(join.right(), right), kept, join.mark()), above);
+                new Join(type, push(join.left(), left), push(join.right(), right), kept, join.mark()),
+                type == JoinType.INNER ? List.of() : above.staying);
     }
 }

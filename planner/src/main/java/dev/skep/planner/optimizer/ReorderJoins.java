@@ -1,5 +1,7 @@
 package dev.skep.planner.optimizer;
 
+import dev.skep.expression.Expressions;
+import dev.skep.plan.logical.Filter;
 import dev.skep.plan.logical.Join;
 import dev.skep.plan.logical.LogicalPlan;
 import dev.skep.plan.logical.PlanNode;
@@ -14,14 +16,21 @@ record ReorderJoins(Estimator estimator) implements Rule {
     }
 
     private PlanNode reorder(PlanNode node) {
-        if (node instanceof Join join && JoinGraph.canReorder(join)) {
-            JoinGraph graph = new JoinGraph(join);
+        if ((node instanceof Join join && JoinGraph.canReorder(join)) || holdsBackKey(node)) {
+            JoinGraph graph = new JoinGraph(node);
             if (graph.relations().size() > 2) {
                 PlanNode joined = build(new JoinOrder(graph, new JoinEstimate(graph, estimator)).best(), graph);
-                return new Project(joined, join.output(), Plans.map(join.output(), graph::resolve));
+                return new Project(joined, node.output(), Plans.map(node.output(), graph::resolve));
             }
         }
         return Plans.mapInputs(node, this::reorder);
+    }
+
+    /** Whether the node is a filter with an equality that could not be pushed to its join because it can fail. */
+    private static boolean holdsBackKey(PlanNode node) {
+        return node instanceof Filter filter
+                && Expressions.conjuncts(filter.condition()).stream()
+                        .anyMatch(term -> JoinOrder.isEquality(term) && Expressions.canFail(term));
     }
 
     private PlanNode build(JoinOrder.Tree tree, JoinGraph graph) {

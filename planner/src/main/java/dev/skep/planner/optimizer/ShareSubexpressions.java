@@ -13,6 +13,7 @@ import dev.skep.expression.In;
 import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Or;
+import dev.skep.expression.Prefilter;
 import dev.skep.expression.cast.Casts;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.Filter;
@@ -38,18 +39,18 @@ record ShareSubexpressions(ColumnIds ids) implements Rule {
 
     private PlanNode share(PlanNode node) {
         return Plans.mapInputs(
-                node instanceof Project || node instanceof Aggregate ? shareWithin(node) : node, this::share);
+                node instanceof Project || node instanceof Aggregate ? shareWithin(node, true) : node, this::share);
     }
 
-    /** Shares among the node's expressions and the conjuncts of a filter directly below it. */
-    private PlanNode shareWithin(PlanNode node) {
+    /** Shares among the node's expressions and, if {@code withFilter}, the conjuncts of a filter directly below it. */
+    private PlanNode shareWithin(PlanNode node, boolean withFilter) {
         PlanNode input = node.inputs().getFirst();
         List<Expression> conjuncts =
                 input instanceof Filter filter ? Expressions.conjuncts(filter.condition()) : List.of();
         Map<Expression, Integer> uses = new HashMap<>();
         Set<Expression> certain = new HashSet<>();
         // A conjunct that the scan can prune by has to stay next to it, and such a one calls no function.
-        int firstSharing = 0;
+        int firstSharing = withFilter ? 0 : conjuncts.size();
         while (firstSharing < conjuncts.size()
                 && !Expressions.anyMatch(conjuncts.get(firstSharing), part -> part instanceof Call)) {
             firstSharing++;
@@ -88,12 +89,25 @@ record ShareSubexpressions(ColumnIds ids) implements Rule {
         while (kept < later.size() && later.get(kept).equals(conjuncts.get(firstSharing + kept))) {
             kept++;
         }
+        if (kept < later.size() && failsBehindGuard(shared.keySet(), conjuncts.get(firstSharing + kept))) {
+            return shareWithin(node, false);
+        }
         PlanNode user = NodeExpressions.map(node, expression -> replace(expression, certain, shared));
         PlanNode source = input instanceof Filter filter
                 ? Plans.filter(filter.input(), conjuncts.subList(0, firstSharing + kept))
                 : input;
         Project computed = Project.adding(source, List.copyOf(shared.values()), List.copyOf(shared.keySet()));
         return user.withInputs(List.of(Plans.filter(computed, later.subList(kept, later.size()))));
+    }
+
+    /**
+     * A filter tests plain columns in any order, and a top-N's cut-off before them all. So a shared column that can fail is safe
+     * only if the filter's first conjunct computes it for every row anyway.
+     */
+    private static boolean failsBehindGuard(Set<Expression> shared, Expression firstConjunct) {
+        Set<Expression> unguarded = new HashSet<>();
+        findCertain(firstConjunct, unguarded);
+        return shared.stream().anyMatch(part -> Expressions.canFail(part) && !unguarded.contains(part));
     }
 
     /** The parts of a repeated expression count once, since it will be evaluated once. */
@@ -124,6 +138,9 @@ record ShareSubexpressions(ColumnIds ids) implements Rule {
                     || part instanceof Coalesce
                     || part instanceof Let
                     || part instanceof In;
+            if (part instanceof Prefilter) {
+                return;
+            }
             for (Expression child : onlyFirst ? part.children().subList(0, 1) : part.children()) {
                 findCertain(child, certain);
             }
@@ -134,6 +151,8 @@ record ShareSubexpressions(ColumnIds ids) implements Rule {
         if (repeated.contains(part)) {
             return shared.computeIfAbsent(part, _ -> ids.newColumn("_common" + shared.size(), part.type()));
         }
-        return Expressions.mapChildren(part, child -> replace(child, repeated, shared));
+        return part instanceof Prefilter
+                ? part
+                : Expressions.mapChildren(part, child -> replace(child, repeated, shared));
     }
 }

@@ -91,7 +91,9 @@ record SubqueryJoin(PlanNode outer, PlanNode inner, List<Expression> conditions,
             Comparison comparison = sides.outerFirst(term);
             if (comparison != null
                     && comparison.operator() != Comparison.Operator.NULL_SAFE_EQUAL
-                    && !comparison.left().type().isNested()) {
+                    && !comparison.left().type().isNested()
+                    // The short cuts below evaluate the inner side for rows that the conditions exclude.
+                    && (conditions.isEmpty() || !Expressions.canFail(comparison.right()))) {
                 comparisons.add(comparison);
             }
         }

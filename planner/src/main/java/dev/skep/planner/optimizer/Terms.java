@@ -1,5 +1,7 @@
 package dev.skep.planner.optimizer;
 
+import dev.skep.data.type.DataType;
+import dev.skep.data.type.DecimalType;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.expression.And;
 import dev.skep.expression.Case;
@@ -11,9 +13,12 @@ import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.Literal;
 import dev.skep.expression.Or;
+import dev.skep.expression.Prefilter;
 import dev.skep.expression.function.Accumulator;
 import dev.skep.expression.function.Binding;
+import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.AggregateCall;
+import dev.skep.plan.logical.PlanNode;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -80,10 +85,15 @@ final class Terms {
         return condition.equals(Literal.TRUE) ? value : Case.of(condition, value, Literal.nullOf(value.type()));
     }
 
-    /** A condition over these columns alone that is true wherever the given one is; TRUE if there is none. */
+    /** A condition over these columns alone that never fails, and is true wherever the given one is; TRUE if there is none. */
     static Expression implied(Expression condition, Set<Column> columns) {
         if (canMoveTo(condition, columns)) {
-            return condition;
+            if (!Expressions.canFail(condition)) {
+                return condition;
+            }
+            if (!(condition instanceof And)) {
+                return new Prefilter(condition);
+            }
         }
         if (!(condition instanceof And || condition instanceof Or)) {
             return Literal.TRUE;
@@ -93,6 +103,22 @@ final class Terms {
             return Expressions.and(parts);
         }
         return parts.contains(Literal.TRUE) ? Literal.TRUE : Expressions.or(parts);
+    }
+
+    /** Whether the node may raise an error for some row of its input, or for a total of them. */
+    static boolean canFail(PlanNode node) {
+        return NodeExpressions.of(node).stream().anyMatch(Expressions::canFail)
+                || (node instanceof Aggregate aggregate
+                        && aggregate.calls().stream().anyMatch(Terms::mayOverflow));
+    }
+
+    /** Whether it is a sum whose type has no room to spare. Narrower numbers would take billions of rows to overflow. */
+    static boolean mayOverflow(AggregateCall call) {
+        DataType type = call.result().type();
+        return call.function().equals("sum")
+                && (type instanceof DecimalType decimal
+                        ? decimal.precision() == DecimalType.MAX_PRECISION
+                        : call.arguments().getFirst().type() == PrimitiveType.BIGINT);
     }
 
     /** What an aggregate gives for no rows. */

@@ -34,7 +34,19 @@ final class SharedScans {
     private record Origin(ScanColumn.Origin origin, int index) {}
 
     /** A fragment's work, with its first filter put in terms of the shared scan's columns. */
-    private record Branch(List<Expression> conjuncts, List<Step> rest) {}
+    private record Branch(List<Expression> conjuncts, List<Step> rest) {
+        /** The conjuncts that may be tested before all others. One that can fail may have a guard in any earlier one. */
+        List<Expression> unguarded() {
+            return conjuncts.stream()
+                    .filter(term -> term.equals(conjuncts.getFirst()) || !Expressions.canFail(term))
+                    .toList();
+        }
+
+        Branch without(Set<Expression> tested) {
+            return new Branch(
+                    conjuncts.stream().filter(term -> !tested.contains(term)).toList(), rest);
+        }
+    }
 
     static List<Fragment> merge(List<Fragment> fragments) {
         FragmentGroups groups = new FragmentGroups(fragments);
@@ -111,28 +123,37 @@ final class SharedScans {
     }
 
     /** Tests once what all the branches test, then forks. Branches that share a further conjunct fork again after it. */
-    private static Pipeline fork(List<Branch> branches) {
-        Set<Expression> common = new LinkedHashSet<>(branches.getFirst().conjuncts());
-        branches.forEach(branch -> common.retainAll(new HashSet<>(branch.conjuncts())));
-        List<Step> steps = filter(common);
-        if (branches.size() == 1) {
-            steps.addAll(branches.getFirst().rest());
+    private static Pipeline fork(List<Branch> all) {
+        if (all.size() == 1) {
+            List<Step> steps = filter(all.getFirst().conjuncts());
+            steps.addAll(all.getFirst().rest());
             return new Pipeline(steps);
         }
+        Set<Expression> tested = new LinkedHashSet<>();
+        List<Branch> branches = all;
+        while (tested.addAll(common(branches))) {
+            branches = all.stream().map(branch -> branch.without(tested)).toList();
+        }
+        List<Step> steps = filter(tested);
         Map<Expression, Integer> uses = new HashMap<>();
         branches.forEach(
-                branch -> Set.copyOf(branch.conjuncts()).forEach(conjunct -> uses.merge(conjunct, 1, Integer::sum)));
+                branch -> Set.copyOf(branch.unguarded()).forEach(conjunct -> uses.merge(conjunct, 1, Integer::sum)));
         Map<Object, List<Branch>> families = new LinkedHashMap<>();
         for (Branch branch : branches) {
-            List<Expression> own = new ArrayList<>(branch.conjuncts());
-            own.removeAll(common);
-            Object family = own.isEmpty()
+            Object family = branch.conjuncts().isEmpty()
                     ? new Object()
-                    : Collections.max(own, Comparator.comparingInt(conjunct -> uses.getOrDefault(conjunct, 0)));
-            families.computeIfAbsent(family, _ -> new ArrayList<>()).add(new Branch(own, branch.rest()));
+                    : Collections.max(
+                            branch.unguarded(), Comparator.comparingInt(conjunct -> uses.getOrDefault(conjunct, 0)));
+            families.computeIfAbsent(family, _ -> new ArrayList<>()).add(branch);
         }
         return new Pipeline(
                 steps, families.values().stream().map(SharedScans::fork).toList());
+    }
+
+    private static Set<Expression> common(List<Branch> branches) {
+        Set<Expression> common = new LinkedHashSet<>(branches.getFirst().unguarded());
+        branches.forEach(branch -> common.retainAll(new HashSet<>(branch.unguarded())));
+        return common;
     }
 
     private static List<Step> filter(Collection<Expression> conjuncts) {
