@@ -19,6 +19,12 @@
       <artifactId>aircompressor-v3</artifactId>
       <version>3.3</version>
     </dependency>
+    <!-- aircompressor's Zstandard stream reads neither windows of over 8 MB nor skippable frames. Spark has this version. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-7</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.storage.compression.StreamCodec;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.ArchiveEntry;
 import org.apache.commons.compress.archivers.ArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -47,7 +47,9 @@ public final class Archives {
             } else {
                 extract(
                         new TarArchiveInputStream(
-                                name.toLowerCase(Locale.ROOT).endsWith("gz") ? new GZIPInputStream(file) : file),
+                                name.toLowerCase(Locale.ROOT).endsWith("gz")
+                                        ? StreamCodec.GZIP.decompressing(file)
+                                        : file),
                         folder);
             }
         } catch (IOException e) {

@@ -5,7 +5,6 @@ import dev.skep.data.SkepException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UnsupportedEncodingException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,14 +109,8 @@ public final class FileInput implements AutoCloseable {
         return damaged(reason, null);
     }
 
-    /** The same, for what a decoder found, unless that is a part of its format which it cannot read. */
+    /** The same, for what a decoder found. */
     public SkepException damaged(IOException cause) {
-        if (cause instanceof UnsupportedEncodingException) {
-            return new SkepException(
-                    ErrorCode.NOT_SUPPORTED,
-                    "The file " + file.path() + " is not supported: " + cause.getMessage(),
-                    cause);
-        }
         return damaged(cause instanceof EOFException ? "it ends too soon" : String.valueOf(cause.getMessage()), cause);
     }
 

@@ -10,6 +10,7 @@ import dev.skep.data.type.StructType;
 import dev.skep.data.type.UnionType;
 import dev.skep.data.vector.BytesVector;
 import dev.skep.data.vector.ConstantVector;
+import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.ListVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.storage.binary.ByteCursor;
@@ -125,12 +126,12 @@ final class AvroDecoders {
             return unions(stored, wanted.name(), union);
         }
         List<Schema> branches = AvroSchemas.branches(stored);
-        if (branches.size() > 1) {
-            throw mismatch(stored, wanted);
-        }
         Schema declaredBranch = declared == null
                 ? null
                 : AvroSchemas.branches(declared).stream().findFirst().orElse(null);
+        if (branches.size() > 1) {
+            return asOneType(stored, wanted, declaredBranch);
+        }
         CellDecoder decoder = ofBranch(branches.isEmpty() ? NULL : branches.getFirst(), wanted, declaredBranch);
         return !stored.isUnion()
                 ? decoder
@@ -140,6 +141,46 @@ final class AvroDecoders {
                             stored.getTypes().get(AvroValues.branch(stored, in)).getType() == Schema.Type.NULL;
                     cells.set(row, in.position(), isNull ? Cells.ABSENT : in.remaining());
                 });
+    }
+
+    /** Reads each branch of a union as the one type. As in Avro, a branch that cannot be is an error only if a value has it. */
+    private CellDecoder asOneType(Schema union, Field wanted, @Nullable Schema declared) {
+        List<CellDecoder> decoders = union.getTypes().stream()
+                .map(branch -> AvroSchemas.isReadableAs(branch, wanted.type())
+                        ? ofBranch(branch, wanted, declared)
+                        : refusing(branch, wanted))
+                .toList();
+        FlatVector out = FlatVector.create(wanted.type(), 0);
+        return (cells, rows) -> {
+            out.reset();
+            out.ensureCapacity(rows.end());
+            int[][] rowsOfBranch = new int[decoders.size()][rows.count()];
+            int[] counts = new int[decoders.size()];
+            for (int i = 0; i < rows.count(); i++) {
+                int row = rows.rows()[i];
+                if (cells.lengths()[row] == Cells.ABSENT) {
+                    out.setNull(row);
+                } else {
+                    in.over(cells.data(), cells.starts()[row], cells.starts()[row] + cells.lengths()[row]);
+                    int branch = AvroValues.branch(union, in);
+                    cells.set(row, in.position(), in.remaining());
+                    rowsOfBranch[branch][counts[branch]++] = row;
+                }
+            }
+            for (int branch = 0; branch < counts.length; branch++) {
+                if (counts[branch] > 0) {
+                    Selection chosen = new Selection(rowsOfBranch[branch], counts[branch]);
+                    out.copyRows(decoders.get(branch).decode(cells, chosen), chosen);
+                }
+            }
+            return out;
+        };
+    }
+
+    private CellDecoder refusing(Schema branch, Field wanted) {
+        return (_, _) -> {
+            throw mismatch(branch, wanted);
+        };
     }
 
     private CellDecoder ofBranch(Schema stored, Field wanted, @Nullable Schema declared) {

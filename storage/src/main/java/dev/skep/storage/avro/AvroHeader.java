@@ -30,7 +30,7 @@ record AvroHeader(Map<String, String> metadata) {
     static final String PROLEPTIC = "writer.proleptic";
     static final String LEGACY_ZONES = "writer.zone.conversion.legacy";
 
-    private static final String MAGIC = "Obj\1";
+    static final String MAGIC = "Obj\1";
 
     static AvroHeader read(SyncedFile file) {
         Container.AVRO.checkContents(file.input());

@@ -41,6 +41,11 @@ final class AvroScanner implements SplitScanner {
     public boolean scan(Split split, BatchConsumer consumer) {
         try (FileInput input = FileInput.open(split.file())) {
             SyncedFile file = new SyncedFile(input, split, findings);
+            boolean mayBeUnfinished = UnfinishedFiles.mayBeUnfinished(split.file());
+            if (mayBeUnfinished && UnfinishedFiles.endsInHeader(file)) {
+                reportUnfinished(file);
+                return true;
+            }
             AvroHeader header = AvroHeader.read(file);
             if (blocks == null || !blocks.header.equals(header)) {
                 blocks = new Blocks(header, input);
@@ -49,11 +54,26 @@ final class AvroScanner implements SplitScanner {
             for (boolean inSplit = file.enterSplit();
                     inSplit && wantsMore && !file.atEnd();
                     inSplit = file.passMarker()) {
+                if (mayBeUnfinished && UnfinishedFiles.endsInBlock(file)) {
+                    reportUnfinished(file);
+                    break;
+                }
                 wantsMore = blocks.push(file, consumer);
             }
             findings.leaveSplit();
             return wantsMore;
         }
+    }
+
+    private void reportUnfinished(SyncedFile file) {
+        if (findings.looksForLosses()) {
+            findings.enterBuffer(file.position(), TextCheck.NONE);
+            findings.lose(0, "the file is still being written");
+        }
+        request.warnings()
+                .add("The file " + file.input().file().path()
+                        + " seems to be still being written. Its whole blocks were read, and the unfinished part after byte "
+                        + file.position() + " was left out.");
     }
 
     /** Reads the blocks of files with one header, whose columns can share dictionaries. */

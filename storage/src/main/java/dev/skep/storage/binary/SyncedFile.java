@@ -94,7 +94,12 @@ public final class SyncedFile {
         long first = position();
         marker = readBytes(MARKER_BYTES);
         seek(Math.max(first, split.start()));
-        while (position() < split.end() && next(MARKER_BYTES).remaining() >= MARKER_BYTES) {
+        return passNextMarker(split.end());
+    }
+
+    /** Moves past the first marker that starts before this position. False if there is none. */
+    public boolean passNextMarker(long limit) {
+        while (position() < limit && next(MARKER_BYTES).remaining() >= MARKER_BYTES) {
             if (Bytes.equal(buffer, cursor.position(), marker, 0, MARKER_BYTES)) {
                 cursor.skip(MARKER_BYTES);
                 return true;

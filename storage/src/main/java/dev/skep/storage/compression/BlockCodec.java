@@ -30,6 +30,7 @@ public enum BlockCodec {
     LZO;
 
     private static final int NATIVE_FROM_BYTES = 512 * 1024;
+    private static final int ZSTD_WINDOW_OF_8_MB = 0x68;
 
     /** Turns one block into another. For one thread at a time. */
     @FunctionalInterface
@@ -52,10 +53,7 @@ public enum BlockCodec {
         return switch (this) {
             case DEFLATE -> inflating();
             case SNAPPY -> new SnappyDecoder()::decompress;
-            case ZSTD ->
-                warmingUp(
-                        () -> decompressing(new ZstdJavaDecompressor()),
-                        () -> decompressing(ZstdDecompressor.create()));
+            case ZSTD -> warmingUp(BlockCodec::lightZstd, () -> decompressing(ZstdDecompressor.create()));
             case LZ4 ->
                 warmingUp(
                         () -> decompressing(new Lz4JavaDecompressor()), () -> decompressing(Lz4Decompressor.create()));
@@ -73,6 +71,18 @@ public enum BlockCodec {
                 warmingUp(() -> compressing(new ZstdJavaCompressor()), () -> compressing(ZstdCompressor.create()));
             case LZ4 -> compressing(new Lz4JavaCompressor());
             case LZO -> compressing(new LzoCompressor());
+        };
+    }
+
+    /** Java's decoder refuses a frame that declares a window of over 8 MB, as the highest levels do. */
+    private static Coder lightZstd() {
+        Coder java = decompressing(new ZstdJavaDecompressor());
+        return (input, offset, length, output, outputOffset, maxLength) -> {
+            // The magic number is followed by flags and, unless the frame is a single segment, by the window's size.
+            boolean large =
+                    length > 5 && (input[offset + 4] & 0x20) == 0 && (input[offset + 5] & 0xFF) > ZSTD_WINDOW_OF_8_MB;
+            return (large ? decompressing(ZstdDecompressor.create()) : java)
+                    .apply(input, offset, length, output, outputOffset, maxLength);
         };
     }
 

@@ -1,5 +1,7 @@
 package dev.skep.storage.compression;
 
+import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.skep.data.Bytes;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
@@ -44,6 +46,9 @@ public enum StreamCodec {
     private static final int LZ4_FRAME = 0x04224D18;
     private static final int SNAPPY_FRAME = 0xFF060000;
 
+    /** The window of {@code zstd --long=31}. */
+    private static final int MAX_ZSTD_WINDOW_BITS = 31;
+
     private final String className;
     private final String suffix;
 
@@ -81,7 +86,15 @@ public enum StreamCodec {
         if ((magic & 0xFFFFFF) == 0x088B1F) {
             return GZIP;
         }
-        return (int) magic == 0xFD2FB528 ? ZSTD : null;
+        // "BZh", a digit, and the start of the first block's own mark.
+        if ((magic & 0xFFFFFFFF_00FFFFFFL) == 0x26594131_00685A42L) {
+            return BZIP2;
+        }
+        if (magic == 0x1A0A0D00_4F5A4C89L) {
+            return LZOP;
+        }
+        boolean skippableFrame = ((int) magic & ~0xF) == 0x184D2A50;
+        return (int) magic == 0xFD2FB528 || skippableFrame ? ZSTD : null;
     }
 
     /** The codec with this class name, in any package, or with this short name; a user error if there is none. */
@@ -127,7 +140,7 @@ public enum StreamCodec {
                         beginsWith(buffered, SNAPPY_FRAME)
                                 ? new FramedSnappyCompressorInputStream(buffered)
                                 : new HadoopBlocks(buffered, BlockCodec.SNAPPY);
-                    case ZSTD -> new ZstdFrames(buffered);
+                    case ZSTD -> zstdFrames(buffered);
                     case LZ4 ->
                         beginsWith(buffered, LZ4_FRAME)
                                 ? new FramedLZ4CompressorInputStream(buffered, true)
@@ -135,6 +148,23 @@ public enum StreamCodec {
                     case LZO -> new HadoopBlocks(buffered, BlockCodec.LZO);
                     case LZOP -> joinedLzop(buffered);
                 });
+    }
+
+    private static InputStream zstdFrames(InputStream buffered) throws IOException {
+        // The decoder overlooks a cut frame that it got in one read with the end of a whole one.
+        InputStream lastByteAlone = new FilterInputStream(buffered) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return in.read(buffer, offset, Math.min(length, Math.max(1, in.available() - 1)));
+            }
+        };
+        try {
+            return new ZstdInputStreamNoFinalizer(lastByteAlone, RecyclingBufferPool.INSTANCE)
+                    .setLongMax(MAX_ZSTD_WINDOW_BITS);
+        } catch (LinkageError e) {
+            throw new SkepException(ErrorCode.IO, "Cannot load the Zstandard library: " + e.getMessage(), e)
+                    .withHint("Set the Java property java.io.tmpdir to a folder where programs may run.");
+        }
     }
 
     private static boolean beginsWith(InputStream buffered, int magic) throws IOException {

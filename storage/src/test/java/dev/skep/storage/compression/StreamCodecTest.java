@@ -3,13 +3,16 @@ package dev.skep.storage.compression;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorOutputStream;
@@ -100,5 +103,34 @@ class StreamCodecTest {
         bytes.putInt(claim, Integer.MAX_VALUE - Long.BYTES);
         assertThatThrownBy(() -> StreamCodec.LZOP.decompress(file, 0, file.length))
                 .isInstanceOf(IOException.class);
+    }
+
+    /** Each part is a skippable frame, as pzstd writes, and a frame that refers back over more than 8 MB. */
+    @Test
+    void readsLargeZstandardWindowsAndSkippableFrames() throws IOException {
+        byte[] noise = new byte[100_000];
+        new Random(1).nextBytes(noise);
+        byte[] plain = joined(noise, new byte[9 << 20], noise);
+        ByteArrayOutputStream frame = new ByteArrayOutputStream();
+        try (OutputStream out = new ZstdOutputStream(frame).setLong(27)) {
+            out.write(plain);
+        }
+        byte[] skippable = HexFormat.of().parseHex("502a4d180400000009000000");
+        byte[] file = joined(skippable, frame.toByteArray(), skippable, frame.toByteArray());
+        byte[] block = new byte[plain.length];
+        BlockCodec.ZSTD.decompressor().apply(frame.toByteArray(), 0, frame.size(), block, 0, block.length);
+
+        assertThat(frame.size()).isLessThan(2 * noise.length);
+        assertThat(StreamCodec.ofFile("no-suffix", file)).isEqualTo(StreamCodec.ZSTD);
+        assertThat(Arrays.mismatch(StreamCodec.ZSTD.decompress(file, 0, file.length), joined(plain, plain)))
+                .isEqualTo(-1);
+        assertThat(Arrays.mismatch(block, plain)).isEqualTo(-1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GZIP", "BZIP2", "ZSTD", "LZOP"})
+    void isKnownByItsFirstBytes(StreamCodec codec) throws IOException {
+        assertThat(StreamCodec.ofFile("no-suffix", codec.compress(TEXT, 0, TEXT.length)))
+                .isEqualTo(codec);
     }
 }

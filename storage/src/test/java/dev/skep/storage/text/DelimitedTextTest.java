@@ -1,7 +1,6 @@
 package dev.skep.storage.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.data.Bytes;
 import dev.skep.data.vector.DictionaryVector;
@@ -23,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -33,8 +31,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Compares the reader with the plainest way to split text, on files that are regular, nearly so, and not at all. */
 class DelimitedTextTest {
@@ -115,19 +111,6 @@ class DelimitedTextTest {
         Map<String, String> all = new HashMap<>(properties);
         all.put("field.delim", ",");
         return TableFiles.of(Container.TEXTFILE.format(SerDe.LAZY_SIMPLE, all), "a:string,b:string,c:string");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "502a4d180400000009000000" + "28b52ffd2000010000, is not supported: it has skippable frames",
-        "28b52ffd00885500001861620a010052acdc10, is not supported: it has a window of over 8 MB",
-        "28b52ffd2000010000" + "0a0a0a0a, is truncated or damaged"
-    })
-    void theLimitsOfTheZstandardDecoderAreToldFromDamage(String hex, String message) {
-        DataFile file =
-                TableFiles.save(directory.resolve("f.zst"), HexFormat.of().parseHex(hex));
-
-        assertThatThrownBy(() -> table(Map.of()).lines(file)).hasMessageContaining("f.zst " + message);
     }
 
     @Test
