@@ -1,5 +1,6 @@
 package dev.skep.metastore;
 
+import dev.skep.catalog.ChangeTime;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -8,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters of the metastore's objects. Those that change with every write are no part of a definition. */
 final class Parameters {
-    private static final String CHANGE_TIME = "transient_lastDdlTime";
-
     /** Says which of the figures Hive may answer from. */
     private static final String ACCURATE = "COLUMN_STATS_ACCURATE";
 
@@ -27,7 +26,7 @@ final class Parameters {
 
     static Map<String, String> read(@Nullable Map<String, String> stored) {
         Map<String, String> properties = copy(stored);
-        properties.keySet().removeIf(key -> isStatistic(key) || key.equals(CHANGE_TIME));
+        properties.keySet().removeIf(key -> isStatistic(key) || key.equals(ChangeTime.PROPERTY));
         return properties;
     }
 
@@ -39,7 +38,6 @@ final class Parameters {
     static Map<String, String> changed(
             @Nullable Map<String, String> stored, Map<String, String> before, Map<String, String> after) {
         Map<String, String> parameters = copy(stored);
-        parameters.remove(CHANGE_TIME);
         parameters.keySet().removeIf(key -> before.containsKey(key) && !after.containsKey(key));
         if (after.keySet().stream().anyMatch(FIGURES::contains)) {
             // Figures that a user has given are guesses.
@@ -50,7 +48,7 @@ final class Parameters {
                 parameters.put(key, value);
             }
         });
-        return parameters;
+        return ChangeTime.without(parameters);
     }
 
     /** Keeps the server from listing a directory, and from changing the figures by what it finds. */

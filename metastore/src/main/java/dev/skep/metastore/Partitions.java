@@ -2,6 +2,7 @@ package dev.skep.metastore;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.catalog.ChangeTime;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.Storage;
 import dev.skep.catalog.Table;
@@ -94,6 +95,13 @@ final class Partitions {
             }
         }
         return List.copyOf(found.values());
+    }
+
+    long lastChanged(Table table, Partition partition) {
+        return fetch(table, List.of(table.partitionName(partition.values()))).stream()
+                .map(stored -> ChangeTime.in(Parameters.copy(stored.getParameters()), partition.created()))
+                .findFirst()
+                .orElse(partition.created());
     }
 
     private List<org.apache.hadoop.hive.metastore.api.Partition> fetch(Table table, List<String> names) {

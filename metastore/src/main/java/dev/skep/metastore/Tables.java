@@ -2,6 +2,7 @@ package dev.skep.metastore;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.catalog.ChangeTime;
 import dev.skep.catalog.Constraint;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
@@ -91,6 +92,15 @@ final class Tables {
                 client,
                 newer -> requireNonNull(newer.get_table_req(request).getTable()),
                 older -> new OlderTableCalls(older).table(database, name));
+    }
+
+    long lastChanged(Table table) {
+        return connection.call(
+                "describe " + table.qualifiedName(),
+                client -> ChangeTime.in(
+                        Parameters.copy(
+                                stored(client, table.database(), table.name()).getParameters()),
+                        table.created()));
     }
 
     List<Table> named(String database, List<String> names) {

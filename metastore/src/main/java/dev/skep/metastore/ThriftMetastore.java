@@ -103,6 +103,11 @@ final class ThriftMetastore implements RemoteMetastore {
     }
 
     @Override
+    public long lastChanged(Table table, @Nullable Partition partition) {
+        return partition == null ? tables.lastChanged(table) : partitions.lastChanged(table, partition);
+    }
+
+    @Override
     public void apply(List<RowChange> batch) {
         switch (batch.getFirst()) {
             case RowChange.OfDatabase change -> databases.apply(change);

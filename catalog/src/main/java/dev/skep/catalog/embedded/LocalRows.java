@@ -5,6 +5,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.rows.RowChange;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,11 @@ record LocalRows(TableRows tables, PartitionRows partitions) implements StoredRo
         return partitions.findPlacedElsewhere(table);
     }
 
+    @Override
+    public long lastChanged(Table table, @Nullable Partition partition) {
+        return partition == null ? tables.lastChanged(table) : partitions.lastChanged(table, partition);
+    }
+
     /** Runs in the file's transaction. */
     void apply(RowChange change, long temporaryScope) {
         switch (change) {
@@ -72,18 +78,43 @@ record LocalRows(TableRows tables, PartitionRows partitions) implements StoredRo
             case RowChange.OfDatabase database when database.after() == null -> tables.delete(database.database());
             case RowChange.OfDatabase database -> tables.update(database.database());
             case RowChange.OfTable table when table.after() == null -> tables.delete(table.table());
-            case RowChange.OfTable table ->
-                tables.put(table.table(), table.table().temporary() ? temporaryScope : TableRows.PERMANENT);
+            case RowChange.OfTable table -> put(table.table(), temporaryScope);
             case RowChange.OfPartition partition -> {
                 Partition after = partition.after();
                 if (after == null) {
                     partitions.delete(partition.table(), partition.name());
                 } else {
-                    partitions.put(partition.table(), after);
+                    // A change of the table's location or keys stores its partitions again as they are.
+                    partitions.put(
+                            partition.table(),
+                            after,
+                            after.equals(partition.before()) ? lastChanged(partition.table(), after) : now());
                 }
             }
-            // Statistics belong to files, not to rows.
-            case RowChange.OfFiles _ -> {}
+            case RowChange.OfFiles(Table table, String name) -> noteChange(table, name, temporaryScope);
         }
+    }
+
+    /** Stores a row again, so that it has the time at which its files changed. */
+    private void noteChange(Table table, String partitionName, long temporaryScope) {
+        Table current = tables.find(table.id());
+        if (current == null) {
+            return;
+        }
+        if (current.isPartitioned()) {
+            partitions
+                    .named(current, List.of(partitionName))
+                    .forEach(partition -> partitions.put(current, partition, now()));
+        } else {
+            put(current, temporaryScope);
+        }
+    }
+
+    private void put(Table table, long temporaryScope) {
+        tables.put(table, table.temporary() ? temporaryScope : TableRows.PERMANENT);
+    }
+
+    private static long now() {
+        return Instant.now().getEpochSecond();
     }
 }

@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.ChangeTime;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.PartitionValues;
 import dev.skep.catalog.Sqlite;
@@ -96,7 +97,7 @@ final class PartitionRows {
                 PartitionValues.ofName(name),
                 location == null ? table.locationOf(name) : home.loadLocation(location),
                 storages.computeIfAbsent(row.getLong(3), this::storage),
-                properties == null ? Map.of() : new Decoder(properties).properties(),
+                properties == null ? Map.of() : ChangeTime.without(new Decoder(properties).properties()),
                 row.getLong(5));
     }
 
@@ -109,8 +110,22 @@ final class PartitionRows {
                 .getFirst();
     }
 
-    void put(Table table, Partition partition) {
-        insert("partitions", table.id(), table, partition, storageId(table, partition.storage()));
+    /** @param changed the time of its last change, in seconds since 1970 */
+    void put(Table table, Partition partition, long changed) {
+        Partition stored = partition.withProperties(
+                changed == partition.created()
+                        ? ChangeTime.without(partition.properties())
+                        : ChangeTime.with(partition.properties(), changed));
+        insert("partitions", table.id(), table, stored, storageId(table, partition.storage()));
+    }
+
+    long lastChanged(Table table, Partition partition) {
+        byte[] properties = sqlite.find(
+                "SELECT properties FROM partitions WHERE table_id = ? AND name = ? AND properties IS NOT NULL",
+                row -> row.getBytes(1),
+                table.id(),
+                table.partitionName(partition.values()));
+        return ChangeTime.in(properties == null ? Map.of() : new Decoder(properties).properties(), partition.created());
     }
 
     private void insert(String rows, long key, Table table, Partition partition, long storageId) {

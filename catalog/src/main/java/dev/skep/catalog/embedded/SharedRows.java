@@ -97,6 +97,11 @@ final class SharedRows implements StoredRows {
     }
 
     @Override
+    public long lastChanged(Table table, @Nullable Partition partition) {
+        return remote.lastChanged(table, partition);
+    }
+
+    @Override
     public List<Partition> withOwnLocation(Table table) {
         return partitions(table, List.of());
     }

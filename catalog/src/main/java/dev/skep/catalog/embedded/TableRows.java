@@ -1,12 +1,16 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.ChangeTime;
 import dev.skep.catalog.Database;
 import dev.skep.catalog.Sqlite;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The metastore's rows of databases and tables. A scope is {@link #PERMANENT} or stands for one session. */
@@ -76,7 +80,7 @@ final class TableRows {
     Table find(String database, String name, long scope) {
         return sqlite.find(
                 "SELECT definition FROM tables WHERE database = ? AND name = ? AND scope = ?",
-                row -> definitions.table(row.getBytes(1)),
+                this::read,
                 database,
                 name,
                 scope);
@@ -85,7 +89,7 @@ final class TableRows {
     List<Table> inDatabase(String database, long scope) {
         return sqlite.query(
                 "SELECT definition FROM tables WHERE database = ? AND scope = ? ORDER BY name",
-                row -> definitions.table(row.getBytes(1)),
+                this::read,
                 database,
                 scope);
     }
@@ -93,13 +97,24 @@ final class TableRows {
     List<Table> ofKind(TableKind kind) {
         return sqlite.query(
                 "SELECT definition FROM tables WHERE kind = ? AND scope = 0 ORDER BY database, name",
-                row -> definitions.table(row.getBytes(1)),
+                this::read,
                 kind.name());
     }
 
     @Nullable
     Table find(long id) {
-        return sqlite.find("SELECT definition FROM tables WHERE id = ?", row -> definitions.table(row.getBytes(1)), id);
+        return sqlite.find("SELECT definition FROM tables WHERE id = ?", this::read, id);
+    }
+
+    private Table read(ResultSet row) throws SQLException {
+        Table stored = definitions.table(row.getBytes(1));
+        return stored.withProperties(ChangeTime.without(stored.properties()));
+    }
+
+    long lastChanged(Table table) {
+        Table stored = sqlite.find(
+                "SELECT definition FROM tables WHERE id = ?", row -> definitions.table(row.getBytes(1)), table.id());
+        return ChangeTime.in(stored == null ? Map.of() : stored.properties(), table.created());
     }
 
     /** Throws unless the table that has this one's name, if any, is this one. */
@@ -109,6 +124,7 @@ final class TableRows {
         }
     }
 
+    /** Also notes the time of the change. */
     void put(Table table, long scope) {
         if (scope == PERMANENT) {
             requireDatabase(table.database());
@@ -126,7 +142,7 @@ final class TableRows {
                 table.kind().name(),
                 table.isPartitioned(),
                 home.identify(table.location()),
-                definitions.encode(table));
+                definitions.encode(table.withProperties(ChangeTime.withNow(table.properties()))));
     }
 
     void delete(Table table) {

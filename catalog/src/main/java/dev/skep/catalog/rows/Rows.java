@@ -35,4 +35,7 @@ public interface Rows {
 
     /** Those that exist, sorted by name. */
     List<Partition> partitionsNamed(Table table, List<String> names);
+
+    /** The {@link dev.skep.catalog.ChangeTime} of a partition or, without one, of the table. */
+    long lastChanged(Table table, @Nullable Partition partition);
 }

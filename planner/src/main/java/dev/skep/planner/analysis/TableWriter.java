@@ -29,6 +29,7 @@ import dev.skep.plan.logical.WriteTarget;
 import dev.skep.sql.SqlParser;
 import dev.skep.sql.ast.Term;
 import dev.skep.storage.ManifestFormat;
+import dev.skep.storage.PartitionPaths;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -201,9 +202,14 @@ record TableWriter(Namespace namespace, Table table, Position position) {
         if (table.constraints().isEmpty() || !namespace.context().flag("hive.constraint.notnull.enforce", true)) {
             return;
         }
+        List<Column> stored = block.columnsFor(
+                IntStream.range(0, row.size())
+                        .mapToObj(i -> i < table.columns().size() ? row.get(i) : asPartitionValue(row.get(i)))
+                        .toList(),
+                position);
         TermBinder terms = TermBinder.over(
                 namespace,
-                Source.of(block.node(), TableColumn.names(table.allColumns()), row)
+                Source.of(block.node(), TableColumn.names(table.allColumns()), stored)
                         .entries());
         List<Expression> checks = new ArrayList<>();
         for (Constraint constraint : table.constraints()) {
@@ -211,7 +217,7 @@ record TableWriter(Namespace namespace, Table table, Position position) {
                 for (String column : constraint.columns()) {
                     checks.add(require(
                             terms.environment(),
-                            new Not(new IsNull(row.get(indexOf(column)))),
+                            new Not(new IsNull(stored.get(indexOf(column)))),
                             ErrorCode.CONSTRAINT_VIOLATED,
                             "The column " + table.name() + "." + column + " is NOT NULL, but a row has NULL in it"));
                 }
@@ -229,6 +235,18 @@ record TableWriter(Namespace namespace, Table table, Position position) {
         if (!checks.isEmpty()) {
             block.filter(Expressions.and(checks), position);
         }
+    }
+
+    /** An empty string, and the name of the default partition, go into that partition and so come back as NULL. */
+    private Expression asPartitionValue(Column key) {
+        if (!key.type().isText()) {
+            return key;
+        }
+        Environment environment = namespace.context().environment();
+        return environment.call(
+                "nullif",
+                environment.call("nullif", key, Literal.ofString("")),
+                Literal.ofString(PartitionPaths.DEFAULT_VALUE));
     }
 
     /** A value as the catalog spells it. A cast would give a boolean in upper case, and a CHAR without its padding. */

@@ -1,5 +1,6 @@
 package dev.skep.session.ddl;
 
+import dev.skep.catalog.ChangeTime;
 import dev.skep.catalog.Owner;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
@@ -127,8 +128,8 @@ record AlterTableCommand(DefinitionStatement.Alter statement) implements Command
                         storage -> storage.withSkew(skew == null ? null : Distributions.skew(storage, skew)));
             case Alteration.NotStoredAsDirectories _ -> target.alterStorage(Distributions::withoutSkewDirectories);
 
-            // TOUCH exists to run hooks, which Skep does not have.
-            case Alteration.Touch _ -> target.alterStorage(UnaryOperator.identity());
+            case Alteration.Touch _ ->
+                target.alterProperties(properties -> properties.putAll(ChangeTime.withNow(Map.of())));
             case Alteration.Compact _ -> {
                 target.alterStorage(UnaryOperator.identity());
                 context.warn(

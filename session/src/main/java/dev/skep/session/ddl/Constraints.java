@@ -16,7 +16,6 @@ import dev.skep.sql.ast.SourceTerm;
 import dev.skep.sql.ast.TableName;
 import dev.skep.sql.ast.Term;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -109,9 +108,6 @@ final class Constraints {
             throw new SkepException(ErrorCode.NOT_SUPPORTED, "Existing rows are not validated")
                     .withHint("Write NOVALIDATE.");
         }
-        if (!isKey && !Collections.disjoint(columns, table.partitionKeys())) {
-            throw invalid("A partition key cannot have NOT NULL, CHECK or DEFAULT");
-        }
         if (kind == Constraint.Kind.PRIMARY_KEY && !table.constraints(kind).isEmpty()) {
             throw invalid("A table has at most one primary key");
         }
@@ -150,7 +146,7 @@ final class Constraints {
     }
 
     private static void checkCondition(CommandContext context, Table table, Term condition) {
-        DataType type = bind(context, condition, table.columns()).type();
+        DataType type = bind(context, condition, table.allColumns()).type();
         if (type != PrimitiveType.BOOLEAN) {
             throw new SkepException(
                     ErrorCode.TYPE_MISMATCH, "The condition of a CHECK is of type " + type + ", not boolean");

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The ALTER forms that add, drop and move partitions. */
@@ -52,6 +53,7 @@ record PartitionChanges(AlterTarget target) {
                             ErrorCode.INVALID_VALUE, reserved + " is kept for the rows whose partition key is NULL")
                     .at(spec.entries().getFirst().position());
         }
+        PartitionConstraints.check(target.context(), target.table(), values);
         return values;
     }
 
@@ -111,6 +113,7 @@ record PartitionChanges(AlterTarget target) {
             }
         }
         for (Partition partition : moving) {
+            PartitionConstraints.check(target.context(), table, partition.values());
             target.transaction()
                     .movePartition(
                             source,
@@ -129,7 +132,7 @@ record PartitionChanges(AlterTarget target) {
         keys.set(index, key);
         Table altered = table.withPartitionKeys(keys);
         Columns.check(altered);
-        target.alter(altered);
+        target.alter(Constraints.followColumns(target.context(), altered, UnaryOperator.identity()));
         for (Partition partition : target.context().catalog().partitions(table)) {
             String value = partition.values().get(index);
             if (value != null && PartitionValues.canonical(key.type(), value) == null) {

@@ -9,6 +9,7 @@ import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.type.Field;
 import dev.skep.session.command.CommandContext;
+import dev.skep.session.settings.KnownSettings;
 import dev.skep.sql.ast.DefinitionStatement;
 import dev.skep.sql.ast.TableClauses;
 import dev.skep.sql.ast.TableName;
@@ -69,7 +70,11 @@ public final class TableBuilder {
             Table source = Names.table(context, like);
             table = like(table, source);
             properties.putAll(source.properties());
-            properties.keySet().removeIf(key -> LAYOUT_PROPERTIES.stream().noneMatch(key::startsWith));
+            List<String> wanted = context.statement().list(KnownSettings.LIKE_PROPERTIES);
+            properties
+                    .keySet()
+                    .removeIf(key ->
+                            !wanted.contains(key) && LAYOUT_PROPERTIES.stream().noneMatch(key::startsWith));
         } else if (likeFile != null) {
             table = withColumns(table, columnsOfFile(context, likeFile), clauses);
         } else if (statement.query() != null) {
@@ -160,6 +165,7 @@ public final class TableBuilder {
             Columns.check(table);
             return table.withProperties(properties);
         }
+        TableProperties.defaults(context.statement()).forEach(properties::putIfAbsent);
         properties.putIfAbsent("bucketing_version", "2");
         Storage storage = table.storage();
         storage = storage.withFormat(Formats.withClauses(context.statement(), storage.format(), clauses));

@@ -4,6 +4,8 @@ import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.StatementContext;
+import dev.skep.session.settings.KnownSettings;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -39,6 +41,18 @@ final class TableProperties {
                     "Add 'transactional'='true'.");
         }
         return result;
+    }
+
+    /** Those that the session gives to each new table. As in Hive, an entry without {@code =} is ignored. */
+    static Map<String, String> defaults(StatementContext context) {
+        Map<String, String> defaults = new HashMap<>();
+        for (String entry : context.list(KnownSettings.DEFAULT_PROPERTIES)) {
+            String[] parts = entry.split("=", 2);
+            if (parts.length == 2) {
+                defaults.put(parts[0].strip(), parts[1].strip());
+            }
+        }
+        return defaults;
     }
 
     private static SkepException invalid(String message, String hint) {

@@ -31,6 +31,8 @@ public final class KnownSettings {
     public static final String CURRENT_TIMESTAMP = "hive.test.currenttimestamp";
     public static final String SUBSTITUTE_VARIABLES = "hive.variable.substitute";
     public static final String QUOTED_IDENTIFIERS = "hive.support.quoted.identifiers";
+    public static final String DEFAULT_PROPERTIES = "hive.table.parameters.default";
+    public static final String LIKE_PROPERTIES = "hive.ddl.createtablelike.properties.whitelist";
     public static final String REBUCKET_ON_LOAD = "hive.strict.checks.bucketing";
     public static final String IGNORE_ERRORS = "hive.cli.errors.ignore";
     public static final String PRINT_HEADER = "hive.cli.print.header";
@@ -142,6 +144,8 @@ public final class KnownSettings {
         return List.of(
                 text("hive.default.fileformat", "TextFile"),
                 text("hive.default.fileformat.managed", "none"),
+                text(DEFAULT_PROPERTIES, ""),
+                text(LIKE_PROPERTIES, ""),
                 text("hive.materializedview.fileformat", "ORC"),
                 text("hive.default.rcfile.serde", ""),
                 flag("hive.display.partition.cols.separately", true),

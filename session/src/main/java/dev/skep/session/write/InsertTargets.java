@@ -50,6 +50,10 @@ final class InsertTargets implements WriteTargets {
             return staticValues.size() < table.partitionKeys().size();
         }
 
+        boolean mustBeEmpty() {
+            return !overwrite && ImmutableTables.isImmutable(table);
+        }
+
         Table tableFor(List<@Nullable String> values) {
             return older.getOrDefault(WriteTarget.key(values.subList(staticValues.size(), values.size())), table);
         }
@@ -178,10 +182,11 @@ final class InsertTargets implements WriteTargets {
         return target;
     }
 
-    /** If the statement reads one of its targets, or needs it to be new, keeps other writers out from now on, so that no update is lost. */
+    /** If the statement reads one of its targets, or needs it to be new or empty, keeps other writers out from now on, so that no update is lost. */
     void lockIfRead(List<Table> read, Transaction transaction) {
         if (tables.stream()
                 .noneMatch(target -> target.ifNotExists()
+                        || target.mustBeEmpty()
                         || read.stream()
                                 .anyMatch(table -> table.id() == target.table().id()))) {
             return;
@@ -197,6 +202,9 @@ final class InsertTargets implements WriteTargets {
                     && !each.isDynamic()
                     && context.catalog().findPartition(each.table(), each.staticValues()) != null) {
                 throw SkepException.conflict("A partition of " + each.table().qualifiedName() + " was added");
+            }
+            if (each.mustBeEmpty()) {
+                ImmutableTables.requireEmpty(context.catalog(), each.table(), each.staticValues());
             }
         }
     }

@@ -11,6 +11,7 @@ import dev.skep.session.access.Access;
 import dev.skep.session.command.Command;
 import dev.skep.session.command.CommandContext;
 import dev.skep.session.ddl.Names;
+import dev.skep.session.ddl.PartitionConstraints;
 import dev.skep.session.ddl.PartitionSpecs;
 import dev.skep.session.dfs.Wildcards;
 import dev.skep.session.settings.KnownSettings;
@@ -92,10 +93,15 @@ public record LoadCommand(Statement.Load statement) implements Command {
 
     private void place(CommandContext context, Table table, List<DataFile> files) {
         List<@Nullable String> values = PartitionSpecs.values(table, statement.partition());
+        PartitionConstraints.check(context, table, values);
         Partition existing = table.isPartitioned() ? context.catalog().findPartition(table, values) : null;
         Table loaded = existing == null ? table : InsertTargets.inFormatOf(existing, table);
         checkLoadable(context, loaded.layout(), files);
         try (Transaction transaction = context.begin("LOAD DATA into " + table.qualifiedName())) {
+            if (!statement.overwrite() && ImmutableTables.isImmutable(table)) {
+                transaction.lockForWriting(table, values);
+                ImmutableTables.requireEmpty(context.catalog(), table, values);
+            }
             Path staging = transaction.stagingDirectory(StagedWrite.stagingLocation(table, existing));
             List<StagedFile> staged = new ArrayList<>();
             for (DataFile file : files) {
