@@ -76,3 +76,29 @@ DELETE FROM millis WHERE id = 1;
 DELETE FROM micros WHERE id = 1;
 SELECT * FROM micros;
 --> 2|2020-01-03 08:05:00.123456
+
+-- A renamed column is known by its values, also when two columns have traded names.
+CREATE TABLE renamed (id int, a string, b string);
+INSERT INTO renamed VALUES (1, 'a1', 'b1'), (2, 'a2', 'b2');
+ALTER TABLE renamed CHANGE a c string;
+ALTER TABLE renamed CHANGE b a string;
+ALTER TABLE renamed CHANGE c b string;
+DELETE FROM renamed WHERE id = 1;
+SELECT id, a, b FROM renamed;
+--> 2|b2|a2
+
+-- The column that has taken a dropped one's name does not hold its values.
+CREATE TABLE reused (id int, a string, b string) STORED AS PARQUET;
+INSERT INTO reused VALUES (1, 'a1', 'b1'), (2, 'a2', 'b2');
+ALTER TABLE reused REPLACE COLUMNS (id int, a string);
+ALTER TABLE reused CHANGE a b string;
+DELETE FROM reused WHERE id = 1;
+-- error: the column b is not declared
+
+-- Numbers that are read as strings are all there.
+CREATE TABLE spelt (id int, x float, d decimal(5,2), at timestamp) STORED AS ORC;
+INSERT INTO spelt VALUES (1, 1, 1, NULL), (2, 0.5, 1.5, '2020-01-03 08:05:00.12');
+ALTER TABLE spelt REPLACE COLUMNS (id string, x string, d string, at string);
+DELETE FROM spelt WHERE id = '1';
+SELECT * FROM spelt;
+--> 2|0.5|1.5|2020-01-03 08:05:00.12

@@ -142,6 +142,13 @@ public final class ColumnHistory {
         return changes.stream().anyMatch(change -> change.before.contains(name));
     }
 
+    /** Whether a column gave up this name or took it, so that it may mean another column in an older file. */
+    public boolean changedOwner(String name) {
+        return changes.stream()
+                .anyMatch(change -> change.before.indexOf(name) != change.after.indexOf(name)
+                        || change.after.indexOf(name) != change.after.lastIndexOf(name));
+    }
+
     /** What the columns of a file are called now that the table has the columns {@code current}. */
     public List<String> currentNames(List<String> stored, Origin origin, List<Field> current) {
         if (changes.isEmpty()) {

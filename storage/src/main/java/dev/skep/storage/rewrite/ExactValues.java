@@ -37,7 +37,7 @@ public final class ExactValues {
             case String text -> isTextKept(text, read, type);
             case Binary binary ->
                 read instanceof String text && Arrays.equals(binary.bytes(), text.getBytes(StandardCharsets.UTF_8));
-            case Object _ when type == PrimitiveType.STRING -> true;
+
             case Object _ when read instanceof String text -> spells(text, stored);
             case Number number -> isNumberKept(number, read);
             case Boolean truth -> isNumberKept(truth ? 1L : 0L, read);
@@ -61,11 +61,13 @@ public final class ExactValues {
         };
     }
 
-    /** Whether a CHAR or VARCHAR was long enough for a value of another type. */
+    /** Whether a value that was read as text is all there. */
     private static boolean spells(String text, Object stored) {
         return switch (stored) {
-            case Number number ->
-                spellsNumber(text, number, false) && new BigDecimal(text).compareTo(decimal(number)) == 0;
+            case Double number ->
+                text.equals(number.toString())
+                        || (number.floatValue() == number && text.equals(Float.toString(number.floatValue())));
+            case Number number -> spellsNumber(text, number, false);
             case LocalDateTime time ->
                 (text + ".").replace(' ', 'T').startsWith(time.toString().replaceAll("(\\.\\d*?)0+$", "$1"));
             default -> text.equalsIgnoreCase(stored.toString());

@@ -97,7 +97,7 @@ final class NestedValues {
      * The places of the fields that may hold a stored field's values: the one of its name, or else all whose names are not
      * stored, since a field may have been renamed or be matched by position.
      */
-    static List<Integer> counterparts(Field field, List<Field> stored, List<Field> wanted) {
+    private static List<Integer> counterparts(Field field, List<Field> stored, List<Field> wanted) {
         int named = placeOf(field, wanted);
         List<Integer> places = new ArrayList<>();
         for (int i = 0; i < wanted.size(); i++) {
@@ -108,7 +108,7 @@ final class NestedValues {
         return places;
     }
 
-    static int placeOf(Field field, List<Field> among) {
+    private static int placeOf(Field field, List<Field> among) {
         return FieldNames.find(among.stream().map(Field::name).toList(), field.name());
     }
 }

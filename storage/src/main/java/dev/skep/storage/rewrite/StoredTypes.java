@@ -3,14 +3,16 @@ package dev.skep.storage.rewrite;
 import dev.skep.data.type.Field;
 import dev.skep.data.vector.Batch;
 import dev.skep.data.vector.Vector;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.Container;
 import dev.skep.storage.FileFormats;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.Losses;
 import dev.skep.storage.columnar.FieldNames;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Checks an ORC, Parquet or Avro file against its own schema. A column with the table's name and type needs no reading. Any
@@ -32,41 +34,46 @@ final class StoredTypes {
     }
 
     void check() {
-        int[] places = FieldNames.match(own.columns().stream().map(Field::name).toList(), layout.columns(), false);
-        List<Integer> doubtful =
-                new ArrayList<>(IntStream.range(0, own.columns().size()).boxed().toList());
-        for (int i = 0; i < places.length; i++) {
-            if (places[i] >= 0
-                    && own.columns()
-                            .get(places[i])
-                            .type()
-                            .equals(layout.columns().get(i).type())) {
-                doubtful.remove(Integer.valueOf(places[i]));
+        List<String> names = own.columns().stream().map(Field::name).toList();
+        int[] columns = FieldNames.match(names, layout.columns(), false);
+        ColumnHistory history = ColumnHistory.of(layout);
+        List<Integer> unpairedPlaces = new ArrayList<>();
+        BitSet paired = new BitSet();
+        for (int place = 0; place < columns.length; place++) {
+            if (columns[place] < 0
+                    || history.changedOwner(layout.columns().get(place).name())) {
+                unpairedPlaces.add(place);
+            } else {
+                paired.set(columns[place]);
+                checkPair(columns[place], place);
             }
         }
-        doubtful.forEach(this::compare);
+        for (int column = 0; column < names.size(); column++) {
+            if (!paired.get(column) && hasValues(column)) {
+                findAmong(unpairedPlaces, column);
+            }
+        }
     }
 
-    private void compare(int column) {
-        Field stored = own.columns().get(column);
-        List<Integer> places = NestedValues.counterparts(stored, own.columns(), layout.columns());
-        String description = "the column " + stored.name() + " is not declared";
-        if (places.isEmpty() && hasValues(column)) {
-            losses.report(Losses.NO_ROW, null, () -> description);
+    private void checkPair(int column, int place) {
+        Field wanted = layout.columns().get(place);
+        String loss = own.columns().get(column).type().equals(wanted.type()) ? "" : firstLoss(column, place);
+        if (!loss.isEmpty()) {
+            losses.report(Losses.NO_ROW, wanted.name(), () -> "column " + wanted.name() + ": " + loss);
         }
-        for (int place : places) {
-            String loss = firstLoss(column, place);
-            if (loss.isEmpty()) {
+    }
+
+    /** The table may read the file's column under another name. If so, that place is taken from the list. */
+    private void findAmong(List<Integer> places, int column) {
+        for (Iterator<Integer> each = places.iterator(); each.hasNext(); ) {
+            if (firstLoss(column, each.next()).isEmpty()) {
+                each.remove();
                 return;
             }
-            if (NestedValues.placeOf(stored, layout.columns()) >= 0) {
-                String name = layout.columns().get(place).name();
-                losses.report(Losses.NO_ROW, name, () -> "column " + name + ": " + loss);
-            } else if (place == places.getLast()) {
-                losses.report(
-                        Losses.NO_ROW, null, () -> description + ", or has values that do not fit the declared type");
-            }
         }
+        String name = own.columns().get(column).name();
+        String otherwise = places.isEmpty() ? "" : ", or has values that do not fit the column that it is read as";
+        losses.report(Losses.NO_ROW, null, () -> "the column " + name + " is not declared" + otherwise);
     }
 
     private boolean hasValues(int column) {
