@@ -26,6 +26,10 @@ SELECT count(*) FROM b WHERE EXISTS (SELECT 1 FROM a WHERE a.kind = b.kind AND x
 SELECT count(*) FROM a JOIN b ON a.id = b.id AND x * 2 = y;
 -- error: Overflow in x * 2
 
+-- Each sum is still the key of its own join, although a third table may guard it.
+SELECT count(*) FROM a, b, b c WHERE a.kind = b.kind AND a.kind = c.kind AND x + 1 = b.y AND x = c.y + 1;
+--> 1998
+
 -- Totals are not taken before a join that drops rows for which their argument fails.
 CREATE TABLE names AS SELECT 'good' AS kind, 'Good' AS name;
 SELECT name, sum(x * 2) FROM a JOIN names ON a.kind = names.kind GROUP BY name;

@@ -51,6 +51,10 @@ INSERT INTO nested SELECT array(1, NULL), map('k', named_struct('x', 99));
 SELECT * FROM nested;
 --> [1,null]|{"k":{"x":99}}
 
+CREATE TABLE defaults (k int, small tinyint DEFAULT 100 + 200);
+INSERT INTO defaults (k) VALUES (1);
+-- error: 300 does not fit the column defaults.small
+
 CREATE TABLE parts (x int) PARTITIONED BY (p tinyint);
 INSERT INTO parts PARTITION (p) VALUES (1, 300);
 -- error: 300 does not fit the column parts.p

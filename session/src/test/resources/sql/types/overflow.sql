@@ -77,6 +77,8 @@ SELECT CAST(9223372036854775808D AS bigint);
 -- error: AS decimal(38,0))
 SELECT CAST(d AS bigint) FROM n;
 -- error: Overflow in CAST(d AS bigint)
+SELECT CAST(TIMESTAMP '2040-01-01 00:00:00' AS int);
+-- error: 2208988800 does not fit the type int
 SELECT space(b) FROM n;
 -- error: Overflow in CAST(b AS int)
 SELECT CAST(f AS int), CAST(-128.9 AS tinyint) FROM n WHERE k > 1;

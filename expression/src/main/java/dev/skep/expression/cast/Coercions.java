@@ -18,6 +18,7 @@ import dev.skep.expression.Cast;
 import dev.skep.expression.Comparison;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
+import dev.skep.expression.Overflow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -89,11 +90,8 @@ public final class Coercions {
         if (from == PrimitiveType.TIMESTAMP && (type.isInteger() || type.isFloatingPoint())) {
             // Unlike a conversion that Hive makes unasked, CAST counts whole seconds and takes the time to be in the
             // session's zone.
-            return Cast.to(
-                    type,
-                    Cast.to(
-                            type.isInteger() ? type : PrimitiveType.BIGINT,
-                            Cast.to(PrimitiveType.TIMESTAMP_LOCAL_TZ, input)));
+            DataType seconds = type.isInteger() && !Overflow.isError(context) ? type : PrimitiveType.BIGINT;
+            return CheckedCasts.cast(type, Cast.to(seconds, Cast.to(PrimitiveType.TIMESTAMP_LOCAL_TZ, input)), context);
         }
         return CheckedCasts.cast(type, input, context);
     }

@@ -64,6 +64,10 @@ public final class Compiler {
                 return new PerEntry(indexOf(column), body, expression.type());
             }
         }
+        Expression tested = testedForTruth(expression);
+        if (tested != null && dependsOnSelection(tested)) {
+            return compile(Case.of(tested, Literal.TRUE, Literal.FALSE));
+        }
         Interval interval = Interval.of(expression);
         if (interval != null) {
             return new IntervalTest(compile(interval.operand()), interval);
@@ -116,6 +120,17 @@ public final class Compiler {
             case And _, Or _ -> Expressions.canFail(expression);
             case Not(Expression input) -> dependsOnSelection(input);
             default -> expression instanceof Prefilter;
+        };
+    }
+
+    /** The condition, if the expression is true where that is and false elsewhere, as in {@code (a AND b) IS TRUE}. */
+    private static @Nullable Expression testedForTruth(Expression expression) {
+        return switch (expression) {
+            case Coalesce(List<Expression> values)
+            when values.size() == 2 && values.getLast().equals(Literal.FALSE) -> values.getFirst();
+            case Comparison(Comparison.Operator operator, Expression left, Expression right)
+            when operator == Comparison.Operator.NULL_SAFE_EQUAL && right.equals(Literal.TRUE) -> left;
+            default -> null;
         };
     }
 

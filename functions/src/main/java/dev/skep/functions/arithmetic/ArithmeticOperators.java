@@ -60,11 +60,11 @@ public final class ArithmeticOperators {
                         call -> bind(call, Operation.MODULUS)),
                 FunctionDefinition.scalar(
                         "$saturated_sum(a, b)",
-                        "a + b, or the nearest bigint.",
+                        "a + b, or the nearest value of their integer type.",
                         call -> saturated(call, Operation.ADD)),
                 FunctionDefinition.scalar(
                         "$saturated_difference(a, b)",
-                        "a - b, or the nearest bigint.",
+                        "a - b, or the nearest value of their integer type.",
                         call -> saturated(call, Operation.SUBTRACT)),
                 FunctionDefinition.scalar("negative(a)", "The same as -a.", ArithmeticOperators::negative),
                 FunctionDefinition.scalar(
@@ -116,11 +116,9 @@ public final class ArithmeticOperators {
     }
 
     private static Binding saturated(CallSite call, Operation operation) {
-        IntegerArithmetic checked = new IntegerArithmetic(operation, PrimitiveType.BIGINT, true);
-        return Signature.of(call, 2)
-                .bigint()
-                .bigint()
-                .returns(PrimitiveType.BIGINT, () -> checked::saturate)
+        IntegerArithmetic checked = new IntegerArithmetic(operation, (PrimitiveType) call.type(0), true);
+        return Signature.asGiven(call)
+                .returns(call.type(0), () -> checked::saturate)
                 .neverFailing();
     }
 
@@ -170,7 +168,7 @@ public final class ArithmeticOperators {
 
     /** The least value of an integer type has no opposite. */
     private static Kernel nullForLeast(Kernel kernel, PrimitiveType type) {
-        long least = Long.MIN_VALUE >> (Long.SIZE - type.bits());
+        long least = IntegerArithmetic.least(type);
         return (arguments, rows, result) -> {
             kernel.evaluate(arguments, rows, result);
             result.setNull(Matches.between(Kernels.longs(arguments[0]), rows, least, least, true));

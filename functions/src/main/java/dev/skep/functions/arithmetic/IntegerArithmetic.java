@@ -61,15 +61,19 @@ record IntegerArithmetic(Operation operation, PrimitiveType type, boolean checks
         }
     }
 
-    /** For a checked sum or difference of bigints: gives the nearest value in place of an overflow. */
+    /** For a checked sum or difference: gives the nearest value in place of an overflow. */
     void saturate(FlatVector[] arguments, Selection rows, FlatVector result) {
         evaluate(arguments, rows, result);
         Selection overflowed = rows.minus(result.withoutNulls(rows));
         for (int i = 0; i < overflowed.count(); i++) {
             int row = overflowed.rows()[i];
             result.clearNull(row);
-            Kernels.longs(result)[row] = Kernels.longs(arguments[0])[row] < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+            Kernels.longs(result)[row] = Kernels.longs(arguments[0])[row] < 0 ? least(type) : ~least(type);
         }
+    }
+
+    static long least(PrimitiveType type) {
+        return Long.MIN_VALUE >> (Long.SIZE - type.bits());
     }
 
     private boolean overflowed(long a, long b, long wrapped) {

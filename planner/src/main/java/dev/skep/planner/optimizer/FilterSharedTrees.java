@@ -7,6 +7,7 @@ import dev.skep.expression.Literal;
 import dev.skep.plan.logical.Filter;
 import dev.skep.plan.logical.LogicalPlan;
 import dev.skep.plan.logical.PlanNode;
+import dev.skep.plan.logical.Project;
 import dev.skep.plan.logical.SharedRead;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +31,13 @@ final class FilterSharedTrees implements Rule {
             PlanNode tree = Plans.sharedTree(plan, id);
             List<Expression> conditions = wanted.getOrDefault(id, List.of(Literal.TRUE));
             if (!conditions.contains(Literal.TRUE)) {
-                tree = PushPredicates.push(tree, byColumn(Expressions.or(new LinkedHashSet<>(conditions))));
+                Expression any = Expressions.or(new LinkedHashSet<>(conditions));
+                List<Expression> conjuncts = byColumn(any);
+                if (tree instanceof Project && Terms.canFail(tree)) {
+                    // A column is computed once for all readers, and should not fail for a row that none of them wants.
+                    conjuncts.addAll(0, Expressions.conjuncts(any));
+                }
+                tree = PushPredicates.push(tree, conjuncts);
             }
             collect(tree, Literal.TRUE, wanted);
             shared.put(id, tree);

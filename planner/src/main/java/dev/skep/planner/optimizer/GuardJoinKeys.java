@@ -1,18 +1,12 @@
 package dev.skep.planner.optimizer;
 
 import dev.skep.data.type.PrimitiveType;
-import dev.skep.expression.Call;
-import dev.skep.expression.Cast;
-import dev.skep.expression.Coalesce;
 import dev.skep.expression.Column;
 import dev.skep.expression.ColumnIds;
 import dev.skep.expression.Comparison;
-import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
-import dev.skep.expression.Literal;
 import dev.skep.expression.Prefilter;
-import dev.skep.expression.cast.Casts;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.Join;
 import dev.skep.plan.logical.JoinType;
@@ -23,7 +17,6 @@ import dev.skep.plan.logical.SharedRead;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,17 +27,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Between small inputs, the comparison is simply tested on pairs, in its turn.
- *   <li>A sum or difference of integers gives way to a saturated one, which cannot fail and finds the same pairs. The comparison
+ *   <li>A sum or difference of integers gives way to a {@link Saturation saturated} one, which cannot fail and finds the same pairs. The comparison
  *       is then tested on those.
  *   <li>Any other value is computed only for rows that pass the earlier conjuncts on their own side, and have a partner by the
  *       earlier keys.
  * </ul>
  */
-record GuardJoinKeys(Estimator estimator, Environment environment, ColumnIds ids) implements Rule {
+record GuardJoinKeys(Estimator estimator, ColumnIds ids) implements Rule {
     /** So many pairs take some milliseconds to test. */
     private static final double MAX_TESTED_PAIRS = 4_000_000;
-
-    private static final Map<String, String> SATURATED = Map.of("+", "$saturated_sum", "-", "$saturated_difference");
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
@@ -68,12 +59,12 @@ record GuardJoinKeys(Estimator estimator, Environment environment, ColumnIds ids
             if (test == null) {
                 terms.add(term);
             } else if (isSmall(join, shared)) {
-                terms.add(onPairs(test));
+                terms.add(Terms.onPairs(test));
             } else {
-                Comparison safe = saturated(test);
+                Comparison safe = Saturation.of(test);
                 terms.addAll(
                         safe != null
-                                ? List.of(safe, onPairs(test))
+                                ? List.of(safe, Terms.onPairs(test))
                                 : List.of(new Comparison(
                                         test.operator(),
                                         left.guarded(test.left(), earlier, right),
@@ -99,11 +90,6 @@ record GuardJoinKeys(Estimator estimator, Environment environment, ColumnIds ids
         return first.gives(b) && second.gives(a) ? new Comparison(operator.mirrored(), b, a) : null;
     }
 
-    /** The same condition in a form that is taken neither for a key nor for a bound. */
-    private static Expression onPairs(Comparison test) {
-        return new Coalesce(List.of(test, Literal.FALSE));
-    }
-
     private boolean isSmall(Join join, SharedTrees shared) {
         estimator.use(shared.soFar());
         return mostRows(join.left(), shared) * mostRows(join.right(), shared) <= MAX_TESTED_PAIRS;
@@ -114,34 +100,6 @@ record GuardJoinKeys(Estimator estimator, Environment environment, ColumnIds ids
         List<PlanNode> sources =
                 node instanceof SharedRead read ? List.of(Plans.sharedTree(shared.soFar(), read.id())) : node.inputs();
         return sources.stream().mapToDouble(source -> mostRows(source, shared)).reduce(estimator.rows(node), Math::max);
-    }
-
-    /** A comparison that cannot fail and holds wherever the given one would with exact numbers; null if there is none. */
-    private @Nullable Comparison saturated(Comparison test) {
-        if (!test.left().type().isInteger() || !Expressions.isDeterministic(test)) {
-            return null;
-        }
-        Comparison.Operator operator = switch (test.operator()) {
-            case LESS -> Comparison.Operator.LESS_OR_EQUAL;
-            case GREATER -> Comparison.Operator.GREATER_OR_EQUAL;
-            default -> test.operator();
-        };
-        Comparison safe = new Comparison(operator, saturated(test.left()), saturated(test.right()));
-        return Expressions.canFail(safe) ? null : safe;
-    }
-
-    private Expression saturated(Expression integer) {
-        if (integer instanceof Cast cast && Casts.onlyRelabels(cast.input().type(), cast.type())) {
-            return saturated(cast.input());
-        }
-        return integer instanceof Call call && SATURATED.containsKey(call.function())
-                ? environment.call(SATURATED.get(call.function()), Plans.map(call.arguments(), this::exactOperand))
-                : Cast.to(PrimitiveType.BIGINT, integer);
-    }
-
-    /** A sum of narrower integers never saturates, so it may be the operand of another. */
-    private Expression exactOperand(Expression integer) {
-        return integer.type() == PrimitiveType.BIGINT ? integer : saturated(integer);
     }
 
     /** An input of the join. */

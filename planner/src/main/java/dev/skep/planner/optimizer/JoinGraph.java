@@ -166,7 +166,7 @@ final class JoinGraph {
                 ties.add(read);
             }
             if (Expressions.canFail(term)) {
-                conditions.add(new Term(term, read == 0 ? all() : withGuards(read)));
+                addBehindGuards(term, read);
                 continue;
             }
             if (term instanceof Comparison(Comparison.Operator operator, Expression a, Expression b)
@@ -182,6 +182,23 @@ final class JoinGraph {
             }
             conditions.add(new Term(term, read));
         }
+    }
+
+    /** An equality that has to wait for other joins leaves a saturated copy, where it has one, as the key of its own. */
+    private void addBehindGuards(Expression term, long read) {
+        long needed = read == 0 ? all() : withGuards(read);
+        if (needed != read
+                && Long.bitCount(read) > 1
+                && JoinOrder.isEquality(term)
+                && term instanceof Comparison test) {
+            Comparison key = Saturation.of(test);
+            if (key != null) {
+                addCondition(key);
+                conditions.add(new Term(Terms.onPairs(test), needed));
+                return;
+            }
+        }
+        conditions.add(new Term(term, needed));
     }
 
     /** The set and all relations that earlier conditions tie to it, since any of their joins may drop a row that would fail. */

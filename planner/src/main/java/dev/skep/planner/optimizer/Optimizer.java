@@ -70,7 +70,7 @@ public final class Optimizer {
         optional(new ReorderJoins(estimator), new PruneColumns(), new ChooseBuildSides(estimator));
         optional(new MergeProjections(), new AggregateBeforeJoins(estimator, environment, ids));
         always(new RemovePrefilters());
-        always(new GuardJoinKeys(estimator, environment, ids));
+        always(new GuardJoinKeys(estimator, ids));
         always(new SplitDistinctAggregates(environment, ids));
         optional(new FilterAggregateArguments());
         optional(new OrderConjuncts(), new PruneColumns(), new MergeProjections(), new ShareSubexpressions(ids));

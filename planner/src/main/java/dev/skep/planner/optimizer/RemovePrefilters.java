@@ -22,7 +22,8 @@ final class RemovePrefilters implements Rule {
     private static Expression remove(Expression condition) {
         List<Expression> terms = Expressions.conjuncts(condition);
         List<Expression> kept = terms.stream()
-                .filter(term -> !(term instanceof Prefilter(Expression copied) && terms.contains(copied)))
+                .filter(term -> !(term instanceof Prefilter(Expression copied)
+                        && (terms.contains(copied) || terms.contains(Terms.onPairs(copied)))))
                 .toList();
         return kept.size() == terms.size() ? condition : Expressions.and(kept);
     }

@@ -6,6 +6,7 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.expression.And;
 import dev.skep.expression.Case;
 import dev.skep.expression.Cast;
+import dev.skep.expression.Coalesce;
 import dev.skep.expression.Column;
 import dev.skep.expression.Comparison;
 import dev.skep.expression.Environment;
@@ -21,6 +22,7 @@ import dev.skep.plan.logical.AggregateCall;
 import dev.skep.plan.logical.PlanNode;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Questions about expressions that several rules ask. */
@@ -78,6 +80,11 @@ final class Terms {
 
     static Comparison equal(Expression left, Expression right) {
         return new Comparison(Comparison.Operator.EQUAL, left, right);
+    }
+
+    /** The same join condition, in a form that is tested on pairs of rows and taken neither for a key nor for a bound. */
+    static Expression onPairs(Expression test) {
+        return new Coalesce(List.of(test, Literal.FALSE));
     }
 
     /** The value where the condition is true, else NULL. */
