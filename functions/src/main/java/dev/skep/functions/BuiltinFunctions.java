@@ -24,6 +24,7 @@ import dev.skep.functions.nested.TableFunctions;
 import dev.skep.functions.privacy.CryptoFunctions;
 import dev.skep.functions.privacy.HashFunctions;
 import dev.skep.functions.privacy.MaskFunctions;
+import dev.skep.functions.sketch.SketchFunctions;
 import dev.skep.functions.statistics.ApproximateAggregates;
 import dev.skep.functions.statistics.CollectAggregates;
 import dev.skep.functions.statistics.MomentAggregates;
@@ -87,6 +88,6 @@ public final class BuiltinFunctions {
         all.addAll(OrderedAggregates.definitions());
         all.addAll(ApproximateAggregates.definitions());
         all.replaceAll(InfallibleFunctions::declare);
-        return new FunctionRegistry(all);
+        return new FunctionRegistry(all).withFamily("ds_", () -> SketchFunctions.REGISTRY);
     }
 }

@@ -23,8 +23,16 @@ class FunctionReferenceTest {
             is NULL, and an aggregate skips NULLs. Every aggregate also works with OVER. A table function goes in LATERAL VIEW,
             or alone in a select list.
 
-            Of Hive's functions, Skep lacks the geospatial ones (`st_*`), the sketches (`ds_*`) and those that Hive's own planner
-            and tests use. `matchpath` goes in FROM: see [Paths](sql.md#paths).
+            Of Hive's functions, Skep lacks the geospatial ones (`st_*`) and those that Hive's own planner and tests use. `matchpath`
+            goes in FROM: see [Paths](sql.md#paths).
+
+            The `ds_*` functions make and read sketches of [Apache DataSketches](https://datasketches.apache.org). A sketch is a
+            `binary` value that can be stored and merged later, also with Hive's sketches of the same family:
+
+            ```sql
+            CREATE TABLE daily AS SELECT dt, ds_hll_sketch(user_id) AS users FROM visits GROUP BY dt;
+            SELECT ds_hll_estimate(ds_hll_union(users)) FROM daily WHERE dt >= '2024-01-01';
+            ```
             """;
 
     @Test

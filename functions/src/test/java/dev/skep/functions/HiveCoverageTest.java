@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Compares the registry with what SHOW FUNCTIONS prints in Hive 4.1, less its geospatial and sketch functions. */
+/** Compares the registry with what SHOW FUNCTIONS prints in Hive 4.1, less its geospatial functions. */
 class HiveCoverageTest {
     private static final Map<String, String> LEFT_OUT = Map.of(
             "added to plans by Hive's planner",

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +22,24 @@ public final class FunctionRegistry {
     /** Kept apart from the many others, which each statement would otherwise copy. */
     private final Map<String, FunctionDefinition> overrides;
 
+    private final @Nullable Family family;
+
+    /** Functions that are made only when a name with their prefix is looked up, so that start-up does not pay for them. */
+    private record Family(String prefix, Supplier<FunctionRegistry> functions) {}
+
     private FunctionRegistry(
             Map<String, FunctionDefinition> byName,
             @Nullable AddedFunctions added,
-            Map<String, FunctionDefinition> overrides) {
+            Map<String, FunctionDefinition> overrides,
+            @Nullable Family family) {
+        this.family = family;
         this.overrides = overrides;
         this.byName = byName;
         this.added = added;
     }
 
     public FunctionRegistry(Collection<FunctionDefinition> definitions) {
-        this(new HashMap<>(), null, Map.of());
+        this(new HashMap<>(), null, Map.of(), null);
         for (FunctionDefinition definition : definitions) {
             add(definition.name(), definition);
             for (String alias : definition.aliases()) {
@@ -44,26 +52,32 @@ public final class FunctionRegistry {
     public FunctionRegistry with(Collection<FunctionDefinition> more) {
         FunctionRegistry all = new FunctionRegistry(more);
         byName.forEach(all::add);
-        return all;
+        return new FunctionRegistry(all.byName, added, overrides, family);
     }
 
-    /** These functions, each as {@code change} gives it back. */
+    /** These functions, and a family whose names all have the prefix. The supplier is asked again and again. */
+    public FunctionRegistry withFamily(String prefix, Supplier<FunctionRegistry> functions) {
+        return new FunctionRegistry(byName, added, overrides, new Family(prefix, functions));
+    }
+
+    /** These functions, each as {@code change} gives it back. A family stays as it is. */
     public FunctionRegistry replacing(UnaryOperator<FunctionDefinition> change) {
         FunctionRegistry changed = new FunctionRegistry(List.of());
         byName.forEach((name, definition) -> changed.add(name, change.apply(definition)));
-        return changed;
+        return new FunctionRegistry(changed.byName, added, overrides, family);
     }
 
     /** These functions, with this one in place of the one that has its name. */
     public FunctionRegistry overriddenBy(FunctionDefinition definition) {
         Map<String, FunctionDefinition> changed = new HashMap<>(overrides);
         changed.put(definition.name(), definition);
-        return new FunctionRegistry(byName, added, changed);
+        definition.aliases().forEach(alias -> changed.put(alias, definition));
+        return new FunctionRegistry(byName, added, changed, family);
     }
 
     /** These functions, and behind them those that users have added. */
     public FunctionRegistry extendedBy(AddedFunctions more) {
-        return new FunctionRegistry(byName, more, overrides);
+        return new FunctionRegistry(byName, more, overrides, family);
     }
 
     /** The name to look up for a call as a user wrote it, in lower case, in this database. */
@@ -80,6 +94,9 @@ public final class FunctionRegistry {
     public @Nullable FunctionDefinition find(String name) {
         String key = name.toLowerCase(Locale.ROOT);
         FunctionDefinition definition = overrides.getOrDefault(key, byName.get(key));
+        if (definition == null && family != null && key.startsWith(family.prefix())) {
+            definition = family.functions().get().find(key);
+        }
         return definition == null && added != null ? added.find(key) : definition;
     }
 
@@ -94,7 +111,13 @@ public final class FunctionRegistry {
 
     /** The names and aliases that users may call, sorted. */
     public List<String> names() {
-        return Stream.concat(byName.keySet().stream(), added == null ? Stream.<String>empty() : added.names().stream())
+        return Stream.of(
+                        byName.keySet(),
+                        family == null
+                                ? List.<String>of()
+                                : family.functions().get().names(),
+                        added == null ? List.<String>of() : added.names())
+                .flatMap(Collection::stream)
                 .distinct()
                 .filter(name -> !name.startsWith("$"))
                 .sorted()

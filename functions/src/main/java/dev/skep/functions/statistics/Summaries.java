@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An accumulator with a summary for each group that has seen a row. The state of any other group is NULL. */
-final class Summaries<S extends Summary> implements Accumulator {
+public final class Summaries<S extends Summary> implements Accumulator {
     private final List<@Nullable S> summaries = new ArrayList<>();
     private final DataType stateType;
     private final DataType resultType;
@@ -30,7 +30,7 @@ final class Summaries<S extends Summary> implements Accumulator {
     }
 
     /** A group without rows gets the result of a new summary. */
-    static <S extends Summary> Binding bind(
+    public static <S extends Summary> Binding bind(
             List<DataType> parameters,
             DataType stateType,
             DataType resultType,

@@ -3,7 +3,7 @@ package dev.skep.functions.statistics;
 import dev.skep.data.vector.FlatVector;
 
 /** The state of an approximate aggregate for one group. */
-interface Summary {
+public interface Summary {
     /** Takes in a row whose arguments are not NULL. */
     void add(FlatVector[] arguments, int row);
 
