@@ -3,11 +3,17 @@ package dev.skep.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.catalog.StoredFunction;
 import dev.skep.data.SkepException;
+import dev.skep.data.StatementContext;
+import dev.skep.expression.Environment;
+import dev.skep.expression.Expression;
+import dev.skep.expression.Literal;
 import dev.skep.session.Home;
 import dev.skep.session.Session;
 import dev.skep.session.access.Access;
 import dev.skep.session.access.Reach;
+import dev.skep.session.udf.ReloadedFunctions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +78,31 @@ class UserJarTest {
 
     private static String rows(Session session, String sql) {
         return session.query(sql).rows().toString();
+    }
+
+    @Test
+    void reflectSeesAddedJars() {
+        try (Session session = sessionWith()) {
+            assertThat(rows(session, """
+                    SELECT java_method('acme.Samples$Twice', 'evaluate', 21), reflect(owner, method, -4)
+                    FROM (SELECT inline(array(struct('acme.Samples$Twice', 'evaluate'), struct('java.lang.Math', 'abs'))) AS (owner, method)) t
+                    """)).isEqualTo("[[42, -8], [42, 4]]");
+            assertThatThrownBy(() -> session.query("SELECT reflect('acme.Absent', 'f')"))
+                    .hasMessageContaining("There is no Java class acme.Absent");
+        }
+    }
+
+    @Test
+    void aProcessThatRunsTasksReflectsOnTheSessionsJars() {
+        try (ReloadedFunctions reloaded = new ReloadedFunctions()) {
+            Environment task = new Environment(
+                    Home.builtInFunctions()
+                            .overriddenBy(reloaded.load(new StoredFunction("reflect", "*", List.of(jar().toString())))),
+                    StatementContext.of(Map.of()));
+            Expression call = task.call(
+                    "reflect", Literal.ofString("acme.Samples$Twice"), Literal.ofString("evaluate"), Literal.ofInt(4));
+            assertThat(task.fold(call).value()).isEqualTo("8");
+        }
     }
 
     @Test

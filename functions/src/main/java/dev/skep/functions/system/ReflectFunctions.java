@@ -40,32 +40,51 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that call a public Java method. */
 public final class ReflectFunctions {
+    /** Those of the JDK and of Skep's libraries. */
+    private static final ClassLoader OWN_CLASSES = ReflectFunctions.class.getClassLoader();
+
     private ReflectFunctions() {}
 
     public static List<FunctionDefinition> definitions() {
         return List.of(
-                scalar(
-                                "reflect(class, method, argument, ...)",
-                                "Calls a static Java method, or a method of a new instance, and gives the result as a string.",
-                                ReflectFunctions::reflect)
-                        .alsoNamed("java_method")
-                        .nondeterministic(),
+                reflect(() -> OWN_CLASSES),
                 scalar(
                         "reflect2(value, method, argument, ...)",
                         "Calls a method of the Java object that stands for the value, and keeps the result's type.",
                         ReflectFunctions::reflect2));
     }
 
-    private static Binding reflect(CallSite call) {
+    /** @param jars is asked, when a call is bound, only if the call may name a class that Skep does not have */
+    public static FunctionDefinition reflect(Supplier<ClassLoader> jars) {
+        return scalar(
+                        "reflect(class, method, argument, ...)",
+                        "Calls a static Java method, or a method of a new instance, and gives the result as a string. The class may be in an added jar.",
+                        call -> reflect(call, jars))
+                .alsoNamed("java_method")
+                .nondeterministic();
+    }
+
+    private static boolean isOwn(@Nullable Object className) {
+        try {
+            OWN_CLASSES.loadClass(String.valueOf(className));
+            return true;
+        } catch (ClassNotFoundException | LinkageError _) {
+            return false;
+        }
+    }
+
+    private static Binding reflect(CallSite call, Supplier<ClassLoader> jars) {
         List<DataType> types = parameterTypes(call);
         Arguments.requireText(call, 0);
         Arguments.requireText(call, 1);
         List<DataType> arguments = types.subList(2, types.size());
+        ClassLoader classes = call.isConstant(0) && isOwn(call.constant(0, STRING)) ? OWN_CLASSES : jars.get();
         return Signature.checked(call, types).seeingNulls().returns(STRING, () -> {
             Map<List<String>, Target> targets = new HashMap<>();
             return (CursorKernel) row -> {
@@ -74,7 +93,7 @@ public final class ReflectFunctions {
                 } else {
                     Target target = targets.computeIfAbsent(
                             List.of(row.string(0), row.string(1)),
-                            names -> Target.named(names.get(0), names.get(1), arguments));
+                            names -> Target.named(names.get(0), names.get(1), arguments, classes));
                     Object result = invoke(target.method, target.instance, row);
                     row.set(result == null ? null : result.toString());
                 }
@@ -83,9 +102,9 @@ public final class ReflectFunctions {
     }
 
     private record Target(Method method, @Nullable Object instance) {
-        static Target named(String className, String methodName, List<DataType> arguments) {
+        static Target named(String className, String methodName, List<DataType> arguments, ClassLoader classes) {
             try {
-                Class<?> owner = Class.forName(className);
+                Class<?> owner = Class.forName(className, true, isOwn(className) ? OWN_CLASSES : classes);
                 Method method = find(owner, methodName, arguments);
                 return new Target(
                         method,
@@ -93,7 +112,12 @@ public final class ReflectFunctions {
                                 ? null
                                 : owner.getConstructor().newInstance());
             } catch (ClassNotFoundException e) {
-                throw new SkepException(ErrorCode.UNKNOWN_FUNCTION, "There is no Java class " + className, e);
+                throw new SkepException(ErrorCode.UNKNOWN_FUNCTION, "There is no Java class " + className, e)
+                        .withHint("Name its jar in ADD JAR.");
+            } catch (LinkageError e) {
+                throw new SkepException(
+                                ErrorCode.UNKNOWN_FUNCTION, "Cannot load the Java class " + className + ": " + e, e)
+                        .withHint("Name the jars of the libraries that it needs in ADD JAR too.");
             } catch (ReflectiveOperationException e) {
                 throw new SkepException(
                         ErrorCode.INVALID_VALUE, "Cannot make an instance of " + className + " with no arguments", e);

@@ -2,6 +2,7 @@ package dev.skep.session.udf;
 
 import dev.skep.catalog.StoredFunction;
 import dev.skep.expression.function.FunctionDefinition;
+import dev.skep.functions.system.ReflectFunctions;
 import dev.skep.session.adapter.Adapters;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -31,6 +32,9 @@ public final class ReloadedFunctions implements AutoCloseable {
                         .toList());
         return loaded.computeIfAbsent(new Key(function.name(), function.className(), version), _ -> {
             JarLoader loader = loaders.computeIfAbsent(version, _ -> newLoader(function));
+            if (function.className().equals(UserFunctions.ANY_CLASS)) {
+                return ReflectFunctions.reflect(() -> loader);
+            }
             return adapters.functionLoader()
                     .load(
                             function.name(),

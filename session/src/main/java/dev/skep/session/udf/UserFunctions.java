@@ -9,9 +9,9 @@ import dev.skep.data.StatementContext;
 import dev.skep.expression.function.AddedFunctions;
 import dev.skep.expression.function.FunctionDefinition;
 import dev.skep.expression.function.FunctionRegistry;
+import dev.skep.functions.system.ReflectFunctions;
 import dev.skep.session.access.Access;
 import dev.skep.session.adapter.Adapters;
-import dev.skep.session.adapter.FunctionLoader;
 import dev.skep.session.cluster.ClusterPaths;
 import dev.skep.session.dfs.Wildcards;
 import dev.skep.session.settings.KnownSettings;
@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class UserFunctions implements AutoCloseable {
     /** Marks a temporary function that hides a built-in one, which the planner must still reach by its own name. */
     private static final String HIDING = "temporary:";
+
+    /** Stands for the class of {@code reflect}, which needs the jars and has no class in them. */
+    static final String ANY_CLASS = "*";
 
     private record Origin(String className, JarLoader loader) {}
 
@@ -65,7 +68,21 @@ public final class UserFunctions implements AutoCloseable {
 
     /** The built-in functions and these, for one statement. {@code called} hears of each of these that is looked up. */
     public FunctionRegistry addTo(FunctionRegistry builtIn, StatementContext context, Consumer<StoredFunction> called) {
-        return builtIn.extendedBy(new View(builtIn, context, called));
+        FunctionRegistry functions = builtIn;
+        if (access.isLocal() && hasJars(context)) {
+            functions = functions.overriddenBy(ReflectFunctions.reflect(() -> {
+                JarLoader loader = sessionLoader(context);
+                called.accept(describe("reflect", new Origin(ANY_CLASS, loader)));
+                return loader;
+            }));
+        }
+        return functions.extendedBy(new View(builtIn, context, called));
+    }
+
+    private synchronized boolean hasJars(StatementContext context) {
+        return current != null
+                || !context.setting(KnownSettings.ADDED_JARS, "").isEmpty()
+                || !context.setting(KnownSettings.AUXILIARY_JARS, "").isEmpty();
     }
 
     void createTemporary(StoredFunction function, boolean hidesBuiltIn, StatementContext context) {
@@ -80,11 +97,11 @@ public final class UserFunctions implements AutoCloseable {
         return permanent.computeIfAbsent(function, _ -> load(function.name(), function, context));
     }
 
-    private synchronized FunctionDefinition load(String name, StoredFunction function, StatementContext context) {
+    /** The loader of the session's jars, files and archives, brought up to date. */
+    private synchronized JarLoader sessionLoader(StatementContext context) {
         access.requireLocal("call functions from jars");
-        FunctionLoader adapter = adapters.functionLoader();
         if (current == null) {
-            current = new JarLoader(adapter.getClass().getClassLoader());
+            current = new JarLoader(adapters.functionLoader().getClass().getClassLoader());
             loaders.add(current);
         }
         ClusterPaths cluster = ClusterPaths.of(context);
@@ -98,25 +115,28 @@ public final class UserFunctions implements AutoCloseable {
         add("JAR", context.list(KnownSettings.ADDED_JARS));
         add("FILE", context.list(KnownSettings.ADDED_FILES));
         add("ARCHIVE", context.list(KnownSettings.ADDED_ARCHIVES));
+        return requireNonNull(current);
+    }
+
+    private synchronized FunctionDefinition load(String name, StoredFunction function, StatementContext context) {
+        JarLoader loader = sessionLoader(context);
         add("JAR", fetched(function.jars(), context));
         add("FILE", fetched(function.files(), context));
         add("ARCHIVE", fetched(function.archives(), context));
-        JarLoader loader = requireNonNull(current);
-        FunctionDefinition definition = adapter.load(
-                name, function.className(), loader, loader.resources().path());
+        FunctionDefinition definition = adapters.functionLoader()
+                .load(name, function.className(), loader, loader.resources().path());
         origins.put(definition, new Origin(function.className(), loader));
         return definition;
     }
 
     private synchronized StoredFunction describe(FunctionDefinition definition) {
-        Origin origin = requireNonNull(origins.get(definition));
+        return describe(definition.name(), requireNonNull(origins.get(definition)));
+    }
+
+    private synchronized StoredFunction describe(String name, Origin origin) {
         ResourceFolder resources = origin.loader().resources();
         return new StoredFunction(
-                definition.name(),
-                origin.className(),
-                origin.loader().jars(),
-                resources.sources(false),
-                resources.sources(true));
+                name, origin.className(), origin.loader().jars(), resources.sources(false), resources.sources(true));
     }
 
     private List<String> fetched(List<String> locations, StatementContext context) {
