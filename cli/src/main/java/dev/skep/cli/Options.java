@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -121,6 +122,7 @@ record Options(
         private final List<Path> operands = new ArrayList<>();
         private final Map<String, String> settings = new LinkedHashMap<>();
         private final Map<String, String> variables = new LinkedHashMap<>();
+        private final BiConsumer<String, String> setSetting = settings::put;
         private final List<String> queries = new ArrayList<>();
         private final ClientOptions client = new ClientOptions();
         private Action action;
@@ -195,13 +197,13 @@ record Options(
                             Surroundings.jarList(words.value(option)),
                             (first, next) -> first + "," + next);
                 case "-beeline" -> isBeeline = true;
-                case "-S" -> client.set("silent", words, settings::put);
-                case "-v" -> client.set("verbose", words, settings::put);
+                case "-S" -> client.set("silent", words, setSetting);
+                case "-v" -> client.set("verbose", words, setSetting);
                 case "-version" -> action = Action.VERSION;
                 case "-H", "-h", "-help" -> action = Action.HELP;
                 default -> {
                     if (!option.startsWith("-")
-                            || !client.set(option.substring(option.startsWith("--") ? 2 : 1), words, settings::put)) {
+                            || !client.set(option.substring(option.startsWith("--") ? 2 : 1), words, setSetting)) {
                         addOperand(option);
                     }
                 }

@@ -23,8 +23,10 @@ public final class Redaction {
     private static final int MIN_VALUE_LENGTH = 4;
 
     /** Most statements have none of these, and are spared the patterns. */
-    private static final List<String> CLUES = List.of(
-            "pass", "pwd", "secret", "credential", "token", "key", "sig", "jaas", "://", "identified", "aes_", "!");
+    private static final List<String> CLUES =
+            List.of(("pass pwd secret credential token jaas signature sig= sig' :// identified aes_ !conn mysql beeline"
+                            + " .key access api private encryption auth ssec")
+                    .split(" "));
 
     private final List<String> values;
 

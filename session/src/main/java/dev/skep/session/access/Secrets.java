@@ -14,11 +14,13 @@ public final class Secrets {
     private static final Pattern SERVICE_SECRET =
             Pattern.compile("(?i)(hive|metastore|javax\\.jdo|spark)\\..*(password|secret).*");
 
-    /** The end of a name, so that {@code password.file} and {@code tokenizer} do not count. */
+    /** Most words count only at the end of a name, so that {@code tokenizer} and {@code key.threshold} do not. */
     private static final Pattern SECRET_NAME =
-            Pattern.compile("(?i).*(pass(word|wd|phrase)|secret|credentials?|token|signature|jaas.config"
-                    + "|(secret|access|account|api|private|encryption|auth|sas|ssec)[._-]?key([._-]?id)?|(^|[._:-])(pwd|pass|sig))\\d*"
-                    + "|.*(account|sas)\\.key\\..*");
+            Pattern.compile("(?i).*(pass(word|wd|phrase)|secret|(account|sas)\\.key).*"
+                    + "|.*(credentials?|token|signature|jaas.config|(^|[._:-])(pwd|pass|sig)"
+                    + "|(access|api|private|encryption|auth|ssec)[._-]?key([._-]?id)?)\\d*");
+
+    private static final Pattern PLACE_OF_SECRET = Pattern.compile("(?i).*[._-](file|path|dir|provider)");
 
     private Secrets() {}
 
@@ -42,6 +44,8 @@ public final class Secrets {
 
     /** Whether a setting, variable, property or URL parameter of this name is kept out of echoes and histories. */
     public static boolean namesSecret(String name) {
-        return isNeverShown(name) || SECRET_NAME.matcher(name).matches();
+        return isNeverShown(name)
+                || (SECRET_NAME.matcher(name).matches()
+                        && !PLACE_OF_SECRET.matcher(name).matches());
     }
 }

@@ -1,5 +1,6 @@
 package dev.skep.session.dfs;
 
+import dev.skep.session.access.Redaction;
 import dev.skep.session.ddl.Commits;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -32,13 +33,16 @@ final class FileRemoval {
         }
         boolean skipsTrash = arguments.has("-skipTrash");
         List<Path> paths = items.stream().map(Item::path).distinct().toList();
-        Commits.run(run.context(), "dfs -rm " + String.join(" ", arguments.operands()), change -> {
-            if (skipsTrash) {
-                change.purge(paths);
-            } else {
-                change.trash(paths);
-            }
-        });
+        Commits.run(
+                run.context(),
+                Redaction.BY_PATTERN.apply("dfs -rm " + String.join(" ", arguments.operands())),
+                change -> {
+                    if (skipsTrash) {
+                        change.purge(paths);
+                    } else {
+                        change.trash(paths);
+                    }
+                });
         items.forEach(item -> run.streams()
                 .progress()
                 .accept(skipsTrash ? "Deleted " + item.name() : "Moved: '" + item.name() + "' to trash"));

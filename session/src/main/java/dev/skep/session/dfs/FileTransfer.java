@@ -206,6 +206,23 @@ final class FileTransfer {
     }
 
     /**
+     * A device or a pipe is written to, and never replaced. So is a link to an open descriptor, such as {@code /dev/stdout},
+     * which looks like a regular file when output is redirected to one.
+     */
+    private static boolean isStream(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return true;
+        }
+        if (Locations.isRemote(file) || !Files.isSymbolicLink(file)) {
+            return false;
+        }
+        Path link = Locations.canonicalEntry(file);
+        return link.startsWith("/proc")
+                || link.startsWith("/dev/fd")
+                || isStream(link.resolveSibling(Files.readSymbolicLink(link)));
+    }
+
+    /**
      * Writes under a hidden name until the file is whole, so that no query reads half of it.
      *
      * @param model whose permissions and time the file gets; without one, it keeps the permissions of a file that it replaces
@@ -216,9 +233,8 @@ final class FileTransfer {
         if (exists && (!arguments.has("-f") || Files.isDirectory(file))) {
             throw new FileAlreadyExistsException(file.toString());
         }
-        // A device or a pipe, such as /dev/stdout, is written to and not replaced.
-        if (exists && !Files.isRegularFile(file)) {
-            try (OutputStream out = Files.newOutputStream(file)) {
+        if (exists && isStream(file)) {
+            try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
                 contents.writeTo(out);
             }
             return;

@@ -27,6 +27,7 @@ class RedactionTest {
             !sqoop import --password a --table t | !sqoop import --password *** --table t
             !mysql -u maya -pa db                | !mysql -u maya -p*** db
             SELECT aes_decrypt(unhex(a), 'k')    | SELECT aes_decrypt(unhex(a), ***)
+            SET password_prod=a; SET my.password.file=/b | SET password_prod=***; SET my.password.file=/b
             WHERE password = 'unfinished         | WHERE password = ***
             """)
     void hides(String statement, String shown) {
