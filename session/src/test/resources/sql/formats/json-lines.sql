@@ -33,3 +33,16 @@ SELECT * FROM strict;
 --| {'m':{}}
 SELECT * FROM strict;
 -- error: is not one whole JSON object
+
+-- A rewrite keeps the other objects of a line.
+-- file: changed/a
+--| {"id":1}{"id":2},{"id":3}
+CREATE TABLE changed (id int) STORED AS JSONFILE LOCATION '${dir}/changed';
+DELETE FROM changed WHERE id = 2;
+SELECT * FROM changed;
+--> 1
+--> 3
+-- file: changed/b
+--| {"id":4}{"id":5,"other":true}
+DELETE FROM changed WHERE id = 4;
+-- error: is not declared

@@ -66,3 +66,11 @@ TRUNCATE TABLE linked PARTITION (day=1);
 DROP TABLE linked PURGE;
 SELECT * FROM columnar;
 --> 6|bay
+
+-- A partition can be one of manifests in a table that is not.
+CREATE TABLE partly (id int) PARTITIONED BY (day int);
+ALTER TABLE partly ADD PARTITION (day=1) LOCATION '${hiveconf:hive.metastore.warehouse.dir}/lists';
+ALTER TABLE partly PARTITION (day=1) SET FILEFORMAT INPUTFORMAT 'org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat'
+OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat' SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe';
+ALTER TABLE partly PARTITION (day=1) CONCATENATE;
+-- error: whose files are manifests

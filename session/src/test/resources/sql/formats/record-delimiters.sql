@@ -65,3 +65,12 @@ SELECT count(*) FROM copied;
 --> 3
 SELECT count(*) FROM tilde;
 --> 1
+
+-- file: changed/a
+--| id,note|1,a\nb|2,c|
+CREATE TABLE changed (id int, note string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${dir}/changed'
+TBLPROPERTIES ('textinputformat.record.delimiter'='|', 'skip.header.line.count'='1');
+UPDATE changed SET note = 'new' WHERE id = 2;
+SELECT id, length(note) FROM changed;
+--> 1|3
+--> 2|3

@@ -19,3 +19,20 @@ SELECT * FROM logs;
 ANALYZE TABLE logs COMPUTE STATISTICS;
 SELECT count(*) FROM logs;
 --> 3
+
+-- A load leaves side files behind, and a rewrite takes them away with the files that they describe.
+RESET;
+CREATE TABLE copied (line string) LOCATION '${dir}/copied';
+LOAD DATA LOCAL INPATH '${dir}/logs' INTO TABLE copied;
+LOAD DATA LOCAL INPATH '${dir}/logs' INTO TABLE copied;
+SELECT count(*) FROM copied;
+--> 6
+-- file: copied/plain.txt.md5
+--| 0123
+-- file: copied/000000_0.lzo.index
+--| \000\046
+ALTER TABLE copied CONCATENATE;
+SELECT line, count(*) FROM copied GROUP BY line;
+--> packed|2
+--> plain|2
+--> data|2

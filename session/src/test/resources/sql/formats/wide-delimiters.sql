@@ -69,3 +69,16 @@ SELECT * FROM old;
 ALTER TABLE old SET TBLPROPERTIES ('skep.delimiter.form'='byte');
 INSERT INTO old VALUES (4, 'ç', 1);
 -- error: which Hive takes for the delimiter
+
+-- A rewrite reads both forms.
+-- file: changed/whole
+--| 1§çay
+--| 2§b
+-- file: changed/hive
+--| 3\247c
+CREATE TABLE changed (id int, s string) ROW FORMAT DELIMITED FIELDS TERMINATED BY '§' LOCATION '${dir}/changed';
+UPDATE changed SET s = 'new' WHERE id > 1;
+SELECT * FROM changed;
+--> 1|çay
+--> 2|new
+--> 3|new

@@ -1,13 +1,17 @@
 package dev.skep.storage;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Tells the indexes and checksums that tools put beside data files, and unfinished uploads, from files with rows. */
 public final class SideFiles {
+    private static final String UPLOAD = "._COPYING_";
     private static final List<String> SUFFIXES =
-            List.of(".lzo.index", ".lzo.index.tmp", ".gz.gzi", ".gz.tbi", "._COPYING_");
+            List.of(".lzo.index", ".lzo.index.tmp", ".gz.gzi", ".gz.tbi", UPLOAD);
 
     /** These could also end a data file's name, so they count only beside the file that they describe. */
     private static final List<String> CHECKSUM_SUFFIXES = List.of(".crc", ".md5", ".sha1", ".sha256", ".sha512");
@@ -21,6 +25,14 @@ public final class SideFiles {
         }
         Set<String> paths = files.stream().map(DataFile::path).collect(Collectors.toSet());
         return files.stream().filter(file -> !isSideFile(file.path(), paths)).toList();
+    }
+
+    /** These data files, and the side files in the listing that describe them and so must go when they do. */
+    public static List<DataFile> addedTo(List<DataFile> dataFiles, List<DataFile> listing) {
+        List<DataFile> sideFiles = new ArrayList<>(listing);
+        sideFiles.removeAll(new HashSet<>(without(listing)));
+        sideFiles.removeIf(side -> side.path().endsWith(UPLOAD) || dataFiles.stream().noneMatch(data -> side.path().startsWith(data.path() + ".")));
+        return Stream.concat(dataFiles.stream(), sideFiles.stream()).toList();
     }
 
     private static boolean mayBeSideFile(DataFile file) {

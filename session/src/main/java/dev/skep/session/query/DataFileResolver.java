@@ -1,5 +1,6 @@
 package dev.skep.session.query;
 
+import java.util.Objects;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.planner.optimizer.FileResolver;
@@ -41,7 +42,7 @@ public record DataFileResolver(CommandContext context) implements FileResolver {
         } catch (SkepException e) {
             throw new SkepException(e.code(), "In the manifest " + manifest.path() + ": " + e.getMessage(), e)
                     .withHint(
-                            "Each line of a manifest is the path of a data file or directory, and may have wildcards.");
+                            Objects.requireNonNullElse(e.hint(), "Each line of a manifest is the path of a data file or directory, and may have wildcards."));
         }
         return files;
     }

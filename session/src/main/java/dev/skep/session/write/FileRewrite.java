@@ -1,5 +1,7 @@
 package dev.skep.session.write;
 
+import dev.skep.storage.ManifestFormat;
+import dev.skep.storage.SideFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.catalog.Catalog;
@@ -57,18 +59,23 @@ record FileRewrite(
         Map<List<@Nullable String>, List<DataFile>> removed = new LinkedHashMap<>();
         Map<List<@Nullable String>, FileLayout> layouts = new HashMap<>();
         if (!table.isPartitioned()) {
-            removed.put(List.of(), chooser.apply(catalog.files(table.location())));
+            List<DataFile> listing = catalog.files(table.location());
+removed.put(List.of(), SideFiles.addedTo(chooser.apply(SideFiles.without(listing)), listing));
             layouts.put(List.of(), table.layout());
         }
         for (Partition partition : partitions) {
-            List<DataFile> all = catalog.files(partition.location());
+            if (ManifestFormat.isUsedBy(partition.storage().format())) {
+                throw ManifestFormat.readOnly(table.qualifiedName() + " " + table.partitionName(partition.values()));
+            }
+            List<DataFile> listing = catalog.files(partition.location());
+            List<DataFile> all = SideFiles.without(listing);
             List<DataFile> some = chooser.apply(all);
             if (some.isEmpty()) {
                 continue;
             }
             // New files have the table's layout, so they cannot stand beside old ones of another.
             boolean converts = !partition.storage().equals(table.storage());
-            removed.put(partition.values(), converts ? all : some);
+            removed.put(partition.values(), SideFiles.addedTo(converts ? all : some, listing));
             layouts.put(partition.values(), table.scanLayout(partition));
             if (converts) {
                 converted.add(partition.withStorage(table.storage()));
@@ -94,7 +101,7 @@ record FileRewrite(
         if (purpose == PlanRunner.Purpose.RUN) {
             guard.checkAccess(optimized);
             layouts.forEach(
-                    (values, layout) -> requireNonNull(removed.get(values)).forEach(file -> guard.check(file, layout)));
+                    (values, layout) -> SideFiles.without(requireNonNull(removed.get(values))).forEach(file -> guard.check(file, layout)));
         }
         write.runOptimized(optimized);
         write.commit(transaction -> {

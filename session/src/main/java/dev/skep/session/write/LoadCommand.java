@@ -1,5 +1,6 @@
 package dev.skep.session.write;
 
+import dev.skep.storage.SideFiles;
 import dev.skep.catalog.Bucketing;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.StagedFile;
@@ -77,7 +78,9 @@ public record LoadCommand(Statement.Load statement) implements Command {
             throw new SkepException(ErrorCode.IO, "There are no files to load at " + statement.path())
                     .withHint("Names that start with _ or . are passed over.");
         }
-        return files;
+        // A load can rename files, and a side file under another name would be read as rows.
+        List<DataFile> dataFiles = SideFiles.without(files);
+        return dataFiles.isEmpty() ? files : dataFiles;
     }
 
     /** Files that are named as buckets are taken to be buckets only when a setting says so. */
