@@ -43,6 +43,7 @@
     <!-- Checks left out: they ask for prose or ceremony, or flag what a vector engine does on purpose. -->
     <errorprone.arguments>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:AddNullMarkedToPackageInfo:OFF -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:ImmutableEnumChecker:OFF -Xep:DoNotCallSuggester:OFF -Xep:JavaLocalDateTimeGetNano:OFF</errorprone.arguments>
     <nullaway.arguments>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.skep -XepOpt:NullAway:JSpecifyMode=true</nullaway.arguments>
+    <commons-compress.version>1.28.0</commons-compress.version>
   </properties>
 
   <dependencies>

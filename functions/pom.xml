@@ -24,5 +24,10 @@
       <artifactId>commons-numbers-gamma</artifactId>
       <version>1.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>${commons-compress.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -54,3 +54,7 @@ SELECT decode(unhex('ff'), 'UTF-8');
 SET TIME ZONE 'US/Pacific';
 SELECT hash(timestamp '1969-12-31 15:59:46.674');
 --> 1473483644
+
+-- Bytes after the gzip member would be a part of the message that is lost.
+SELECT deserialize('H4sIAAAAAAAAAEtMSgYAwkEkNQMAAAB4eXo=', 'gzip');
+-- error: not gzip in Base64

@@ -2,16 +2,15 @@ package dev.skep.storage;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells the indexes and checksums that tools put beside data files, and unfinished uploads, from files with rows. */
 public final class SideFiles {
     private static final String UPLOAD = "._COPYING_";
-    private static final List<String> SUFFIXES =
-            List.of(".lzo.index", ".lzo.index.tmp", ".gz.gzi", ".gz.tbi", UPLOAD);
+    private static final List<String> SUFFIXES = List.of(".lzo.index", ".lzo.index.tmp", ".gz.gzi", ".gz.tbi", UPLOAD);
 
     /** These could also end a data file's name, so they count only beside the file that they describe. */
     private static final List<String> CHECKSUM_SUFFIXES = List.of(".crc", ".md5", ".sha1", ".sha256", ".sha512");
@@ -31,7 +30,8 @@ public final class SideFiles {
     public static List<DataFile> addedTo(List<DataFile> dataFiles, List<DataFile> listing) {
         List<DataFile> sideFiles = new ArrayList<>(listing);
         sideFiles.removeAll(new HashSet<>(without(listing)));
-        sideFiles.removeIf(side -> side.path().endsWith(UPLOAD) || dataFiles.stream().noneMatch(data -> side.path().startsWith(data.path() + ".")));
+        sideFiles.removeIf(side -> side.path().endsWith(UPLOAD)
+                || dataFiles.stream().noneMatch(data -> side.path().startsWith(data.path() + ".")));
         return Stream.concat(dataFiles.stream(), sideFiles.stream()).toList();
     }
 

@@ -29,7 +29,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** Functions between bytes and their written forms. */
 public final class EncodingFunctions {
@@ -208,8 +208,8 @@ public final class EncodingFunctions {
             throw new SkepException(
                     ErrorCode.INVALID_VALUE, "deserialize knows the format gzip, not '" + row.string(1) + "'");
         }
-        try (InputStream in =
-                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(row.bytes(0))))) {
+        try (InputStream in = new GzipCompressorInputStream(
+                new ByteArrayInputStream(Base64.getDecoder().decode(row.bytes(0))), true)) {
             row.setBytes(in.readAllBytes());
         } catch (IOException | IllegalArgumentException e) {
             throw new SkepException(

@@ -1,6 +1,5 @@
 package dev.skep.session.query;
 
-import java.util.Objects;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.planner.optimizer.FileResolver;
@@ -15,6 +14,7 @@ import dev.skep.storage.SideFiles;
 import dev.skep.storage.StorageFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Leaves out side files, and replaces manifests with the files that they list. Those files come from the catalog, which
@@ -42,7 +42,9 @@ public record DataFileResolver(CommandContext context) implements FileResolver {
         } catch (SkepException e) {
             throw new SkepException(e.code(), "In the manifest " + manifest.path() + ": " + e.getMessage(), e)
                     .withHint(
-                            Objects.requireNonNullElse(e.hint(), "Each line of a manifest is the path of a data file or directory, and may have wildcards."));
+                            Objects.requireNonNullElse(
+                                    e.hint(),
+                                    "Each line of a manifest is the path of a data file or directory, and may have wildcards."));
         }
         return files;
     }

@@ -1,7 +1,5 @@
 package dev.skep.session.write;
 
-import dev.skep.storage.ManifestFormat;
-import dev.skep.storage.SideFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.catalog.Catalog;
@@ -15,6 +13,8 @@ import dev.skep.session.command.CommandContext;
 import dev.skep.session.query.PlanRunner;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileLayout;
+import dev.skep.storage.ManifestFormat;
+import dev.skep.storage.SideFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -60,7 +60,7 @@ record FileRewrite(
         Map<List<@Nullable String>, FileLayout> layouts = new HashMap<>();
         if (!table.isPartitioned()) {
             List<DataFile> listing = catalog.files(table.location());
-removed.put(List.of(), SideFiles.addedTo(chooser.apply(SideFiles.without(listing)), listing));
+            removed.put(List.of(), SideFiles.addedTo(chooser.apply(SideFiles.without(listing)), listing));
             layouts.put(List.of(), table.layout());
         }
         for (Partition partition : partitions) {
@@ -100,8 +100,8 @@ removed.put(List.of(), SideFiles.addedTo(chooser.apply(SideFiles.without(listing
     void run(LossGuard guard) {
         if (purpose == PlanRunner.Purpose.RUN) {
             guard.checkAccess(optimized);
-            layouts.forEach(
-                    (values, layout) -> SideFiles.without(requireNonNull(removed.get(values))).forEach(file -> guard.check(file, layout)));
+            layouts.forEach((values, layout) ->
+                    SideFiles.without(requireNonNull(removed.get(values))).forEach(file -> guard.check(file, layout)));
         }
         write.runOptimized(optimized);
         write.commit(transaction -> {

@@ -1,6 +1,5 @@
 package dev.skep.session.write;
 
-import dev.skep.storage.SideFiles;
 import dev.skep.catalog.Bucketing;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.StagedFile;
@@ -22,6 +21,7 @@ import dev.skep.storage.FileFormat;
 import dev.skep.storage.FileFormats;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.Listing;
+import dev.skep.storage.SideFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
