@@ -23,12 +23,7 @@ public final class TpcJobs {
         TpcTables tables = new TpcTables(bench, suite, scale);
         try (Session skep = bench.skep(bench.scratch(suite.label()));
                 DuckDb duckDb = bench.duckDb()) {
-            tables.define(skep, format);
-            tables.define(duckDb, format);
-            // As in Hive: NULL sorts as the greatest value, and a division by zero or a concat with NULL is NULL.
-            duckDb.query("CREATE MACRO concat(a, b) AS a || b, (a, b, c) AS a || b || c");
-            duckDb.query("SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
-            duckDb.query("SET ieee_floating_point_ops = false");
+            prepare(tables, format, skep, duckDb);
             bench.report()
                     .section(
                             suite + " at scale factor " + scale + " on " + format + ", " + bench.threads() + " threads",
@@ -49,6 +44,17 @@ public final class TpcJobs {
         }
     }
 
+    /** Shows the tables to both engines, and gives DuckDB the semantics that the queries rely on. */
+    static void prepare(TpcTables tables, CoreTables.Format format, Session skep, DuckDb duckDb) {
+        tables.define(skep, format);
+        tables.define(duckDb, format);
+        // As in Hive: NULL sorts as the greatest value, and a division by zero or a concat with NULL is NULL.
+        duckDb.query("CREATE MACRO concat(a, b) AS a || b, (a, b, c) AS a || b || c");
+        duckDb.query("SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+        duckDb.query("SET ieee_floating_point_ops = false");
+        duckDb.query("SET error_on_division_by_zero = false");
+    }
+
     /** Runs each query once, so that no code is compiled for one alone. At a larger scale, a query's own warm-up is long enough. */
     private static void runMix(Session skep, Suite suite, int scale) {
         if (scale == 1) {
@@ -57,7 +63,7 @@ public final class TpcJobs {
     }
 
     /** Only the quoting of names differs. */
-    private static String forDuckDb(String sql) {
+    static String forDuckDb(String sql) {
         return RESERVED_IN_DUCKDB.matcher(sql.replace('`', '"')).replaceAll("\"$1\"");
     }
 }

@@ -1,17 +1,11 @@
 package dev.skep.bench.random;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.skep.bench.DuckDb;
-import dev.skep.bench.Rows;
 import dev.skep.session.Home;
 import dev.skep.session.Session;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,8 +15,6 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class RandomQueriesTest {
     private static final int QUERIES_A_DATABASE = 100;
-    private static final int SHOWN_FAILURES = 8;
-    private static final int SHOWN_ROWS = 20;
     private static final List<Term> COLUMNS = List.of(
             new Term("i", Kind.INTEGER),
             new Term("j", Kind.INTEGER),
@@ -37,62 +29,30 @@ class RandomQueriesTest {
     void agreesWithDuckDb(@TempDir Path directory) {
         long first = Long.getLong("random.seed", 0);
         long end = first + Long.getLong("random.queries", 3L * QUERIES_A_DATABASE);
-        List<String> failures = new ArrayList<>();
-        long answered = 0;
+        Differences differences = new Differences();
         for (long seed = first; seed < end; ) {
             long database = seed / QUERIES_A_DATABASE;
             try (Session skep = Home.open(directory.resolve("home" + database)).newSession();
                     DuckDb duckDb = new DuckDb(1)) {
                 List<Relation> tables = createTables(new Draws(~database), skep, duckDb);
                 for (; seed < end && seed / QUERIES_A_DATABASE == database; seed++) {
-                    answered += compare(seed, tables, skep, duckDb, failures) ? 1 : 0;
+                    Draws draws = new Draws(seed);
+                    String query = new RandomQueries(draws, tables).statement();
+                    differences.compare(seed, settings(draws), query, skep, duckDb);
                 }
             }
         }
-        List<String> shortest = failures.stream()
-                .sorted(Comparator.comparingInt(String::length))
-                .limit(SHOWN_FAILURES)
-                .toList();
-        assertThat(failures.size())
-                .withFailMessage("%d queries differ. The shortest:%n%s", failures.size(), String.join("\n", shortest))
-                .isZero();
-        assertThat(answered).as("queries that DuckDB answers").isGreaterThanOrEqualTo((end - first) * 9 / 10);
+        differences.assertNone();
     }
 
-    /** Returns false for a query that DuckDB cannot run, which says nothing about Skep. */
-    private static boolean compare(
-            long seed, List<Relation> tables, Session skep, DuckDb duckDb, List<String> failures) {
-        Draws draws = new Draws(seed);
-        String query = new RandomQueries(draws, tables).statement();
-        String sql = Spellings.forSkep(query);
-        String settings =
-                "SET skep.threads=%s; SET skep.batch.rows=%s; SET skep.verify.serialization=%s; SET skep.rules.off=%s; SET skep.memory.limit=%s; "
-                        .formatted(
-                                draws.of("1", "3"),
-                                draws.of("3", "2048"),
-                                draws.chance(20),
-                                draws.of("", "", "", "all"),
-                                System.getProperty("random.memory", draws.of("1g", "1", "4k")));
-        List<List<@Nullable Object>> expected;
-        try {
-            expected = duckDb.query(Spellings.forDuckDb(query));
-        } catch (IllegalStateException e) {
-            return false;
-        }
-        String difference;
-        try {
-            List<List<@Nullable Object>> rows = skep.query(settings + sql).rows();
-            difference = Rows.difference(rows, expected);
-            if (difference != null && rows.size() + expected.size() <= SHOWN_ROWS) {
-                difference = rows + " against " + expected;
-            }
-        } catch (RuntimeException e) {
-            difference = e + " at " + Arrays.stream(e.getStackTrace()).limit(3).toList();
-        }
-        if (difference != null) {
-            failures.add("seed " + seed + ": " + difference + "\n    " + settings + "\n    " + sql);
-        }
-        return true;
+    private static String settings(Draws draws) {
+        return "SET skep.threads=%s; SET skep.batch.rows=%s; SET skep.verify.serialization=%s; SET skep.rules.off=%s; SET skep.memory.limit=%s; "
+                .formatted(
+                        draws.of("1", "3"),
+                        draws.of("3", "2048"),
+                        draws.chance(20),
+                        draws.of("", "", "", "all"),
+                        System.getProperty("random.memory", draws.of("1g", "1", "4k")));
     }
 
     /** Tables in several formats: one partitioned, one without NULLs, and one that may be empty. */
