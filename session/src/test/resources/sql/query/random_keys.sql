@@ -95,3 +95,11 @@ CREATE TABLE high (r double) PARTITIONED BY (copy double);
 FROM drawn INSERT INTO low SELECT r WHERE r < 0.5 INSERT INTO high PARTITION (copy) SELECT r, floor(r * 4) WHERE r >= 0.5;
 SELECT count(*) FROM (SELECT r FROM low UNION ALL SELECT r FROM high WHERE copy = floor(r * 4)) t;
 --> 400
+
+-- MERGE finds matched and unmatched rows with two joins, which a random subquery would make disagree.
+MERGE INTO digits USING numbers ON digit = n AND digit < (SELECT floor(rand() * 10))
+WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (n);
+-- error: must give the same answer each time
+MERGE INTO digits USING numbers ON digit = n AND n + floor(rand() * 2) IN (SELECT digit FROM digits)
+WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (n);
+-- error: must give the same answer each time

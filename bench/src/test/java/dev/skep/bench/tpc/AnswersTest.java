@@ -25,7 +25,7 @@ class AnswersTest {
     static Path data;
 
     @ParameterizedTest
-    @CsvSource({ "TPCH, 0.02, PARQUET, 0", "TPCH, 0.02, ORC, 0", "TPCH, 0.02, TEXT, 0", "TPCDS, 0.05, PARQUET, 28"})
+    @CsvSource({"TPCH, 0.02, PARQUET, 0", "TPCH, 0.02, ORC, 0", "TPCH, 0.02, TEXT, 0", "TPCDS, 0.05, PARQUET, 28"})
     void agreesWithDuckDb(Suite suite, double scale, CoreTables.Format format, int mostEmpty, @TempDir Path home) {
         Bench bench = new Bench(data, 0, 2, 0, 0, Pattern.compile(""), false, Path.of(".."), new Report(System.out));
         List<String> differences = new ArrayList<>();

@@ -19,6 +19,7 @@ import dev.skep.expression.Not;
 import dev.skep.expression.function.Binding;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.AggregateCall;
+import dev.skep.plan.logical.Apply;
 import dev.skep.plan.logical.Filter;
 import dev.skep.plan.logical.Identify;
 import dev.skep.plan.logical.Join;
@@ -27,6 +28,7 @@ import dev.skep.plan.logical.PlanNode;
 import dev.skep.plan.logical.Project;
 import dev.skep.plan.logical.Result;
 import dev.skep.plan.logical.WindowFrame;
+import dev.skep.planner.optimizer.Repeatability;
 import dev.skep.sql.ast.DataStatement;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,12 +125,20 @@ final class MergeAnalyzer {
         if (!matched.isEmpty()
                 && !unmatched.isEmpty()
                 && joined.node() instanceof Join join
-                && !Expressions.isDeterministic(join.condition())) {
+                && (!Expressions.isDeterministic(join.condition())
+                        || hasRandomSubquery(join.left())
+                        || hasRandomSubquery(join.right()))) {
             throw AnalysisContext.invalid(
                             position, "The ON condition of this MERGE must give the same answer each time")
                     .withHint("Compute the random value in the USING query.");
         }
         return joined;
+    }
+
+    /** The subqueries of ON lie on top of the join's inputs. */
+    private static boolean hasRandomSubquery(PlanNode side) {
+        return side instanceof Apply apply
+                && (Repeatability.dependsOnChance(apply) || hasRandomSubquery(apply.input()));
     }
 
     private Source kept(Source target, Source source) {

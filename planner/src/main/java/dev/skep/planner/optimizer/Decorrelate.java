@@ -132,7 +132,8 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
         boolean exists = kind == Apply.Kind.EXISTS;
         return switch (top) {
             case Sort _, Distribute _ -> true;
-            case Project project -> exists || (mustFollowJoin(project, correlation) && isDeterministic(project));
+            case Project project ->
+                exists || (mustFollowJoin(project, correlation) && Repeatability.isDeterministic(project));
             case Limit limit -> exists && limit.offset() == 0 && limit.count() > 0;
             case Aggregate aggregate -> exists && !aggregate.keys().isEmpty();
             default -> false;
@@ -144,10 +145,6 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
         return correlation.isRead(project) || (Terms.canFail(project) && correlation.isIn(project));
     }
 
-    private static boolean isDeterministic(PlanNode node) {
-        return NodeExpressions.of(node).stream().allMatch(Expressions::isDeterministic);
-    }
-
     /**
      * Handles an aggregate without GROUP BY that is correlated by equalities, with any projections and filters above it.
      * It has one row even for an outer row that matches nothing, so that count gives 0 there and not NULL.
@@ -156,7 +153,7 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
         Expression value = apply.value();
         Expression present = Literal.TRUE;
         PlanNode top = apply.subquery();
-        while ((top instanceof Project || top instanceof Filter) && isDeterministic(top)) {
+        while ((top instanceof Project || top instanceof Filter) && Repeatability.isDeterministic(top)) {
             if (top instanceof Project project) {
                 value = Expressions.substitute(value, project.assignments());
                 present = Expressions.substitute(present, project.assignments());

@@ -31,9 +31,18 @@ public final class Repeatability {
 
     /** False wherever chance or the order of rows might show, which differs from run to run. */
     public static boolean isRepeatable(LogicalPlan plan) {
-        return Plans.nodes(plan).stream()
-                .allMatch(node ->
-                        ignoresOrder(node) && NodeExpressions.of(node).stream().allMatch(Expressions::isDeterministic));
+        return Plans.nodes(plan).stream().allMatch(node -> ignoresOrder(node) && isDeterministic(node));
+    }
+
+    /** Whether the subquery or its test calls a function such as {@code rand()}. */
+    public static boolean dependsOnChance(Apply apply) {
+        return !isDeterministic(apply)
+                || !Plans.nodes(apply.subquery()).stream().allMatch(Repeatability::isDeterministic);
+    }
+
+    /** Looks at the node's own expressions, and not at its inputs. */
+    static boolean isDeterministic(PlanNode node) {
+        return NodeExpressions.of(node).stream().allMatch(Expressions::isDeterministic);
     }
 
     private static boolean ignoresOrder(PlanNode node) {

@@ -2,6 +2,7 @@ package dev.skep.planner.stages;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.data.type.PrimitiveType;
 import dev.skep.expression.Column;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
@@ -53,6 +54,11 @@ final class Fragmenter {
 
     /** About how many times larger the rows of an ORC or Parquet file are as text. */
     private static final int COLUMNAR_COMPRESSION = 4;
+
+    /** A key that is NULL finds no partner at once, where a join without keys would try every pair. */
+    private static final JoinCondition NEVER = new JoinCondition(
+            List.of(new JoinCondition.Key(Literal.nullOf(PrimitiveType.INT), Literal.nullOf(PrimitiveType.INT), false)),
+            Literal.TRUE);
 
     private final LogicalPlan plan;
     private final Environment environment;
@@ -209,7 +215,7 @@ final class Fragmenter {
 
     private Flow join(Join join, JoinKeys outer) {
         JoinType type = join.type();
-        JoinCondition condition = JoinCondition.of(join);
+        JoinCondition condition = join.condition().equals(Literal.FALSE) ? NEVER : JoinCondition.of(join);
         List<Expression> probeKeys =
                 condition.keys().stream().map(JoinCondition.Key::left).toList();
         List<Expression> buildKeys =
