@@ -61,6 +61,9 @@ final class ViewText {
      */
     String expand(
             String text, String view, List<String> names, List<Integer> places, Function<String, List<Field>> fields) {
+        // This text may itself have come from here, and its wrapper then stays as it is.
+        columns.values()
+                .removeIf(column -> text.endsWith(") " + quoted(view)) && column.startsWith(quoted(view) + "."));
         String body = Stream.of(List.of(columns, stars), List.of(stars), List.of(columns))
                 .map(notes -> edited(text, notes))
                 .filter(candidate -> isValid(candidate, fields))

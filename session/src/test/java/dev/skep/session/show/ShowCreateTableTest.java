@@ -37,18 +37,24 @@ class ShowCreateTableTest {
                 Catalog catalog = EmbeddedCatalog.open(home)) {
             session.query("CREATE TABLE source (a int);" + create);
             Table first = catalog.table("default", "t");
-            String printed = session.query("SHOW CREATE TABLE t").rows().stream()
-                    .map(row -> (String) row.getFirst())
-                    .collect(Collectors.joining("\n"));
+            String printed = definition(session);
             session.query(
                     "DROP TABLE IF EXISTS t; DROP VIEW IF EXISTS t; DROP MATERIALIZED VIEW IF EXISTS t;" + printed);
             Table second = catalog.table("default", "t");
             assertThat(second.id()).isNotEqualTo(first.id());
             assertThat(second)
                     .usingRecursiveComparison()
-                    .ignoringFields("id", "created")
+                    .ignoringFields("id", "created", "view.text")
                     .ignoringCollectionOrderInFields("constraints")
                     .isEqualTo(first);
+            // A view's text is printed with its names qualified, so it is compared in that form.
+            assertThat(definition(session)).isEqualTo(printed);
         }
+    }
+
+    private static String definition(Session session) {
+        return session.query("SHOW CREATE TABLE t").rows().stream()
+                .map(row -> (String) row.getFirst())
+                .collect(Collectors.joining("\n"));
     }
 }
