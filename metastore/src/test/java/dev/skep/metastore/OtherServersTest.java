@@ -52,6 +52,8 @@ class OtherServersTest {
                     SELECT * FROM v
                     """)).containsExactly("6");
             assertThat(skep.run("DROP TABLE b; SHOW VIEWS")).containsExactly("v");
+            skep.run(
+                    "CREATE TABLE k (n int, PRIMARY KEY (n) DISABLE); CREATE TABLE l (n int, PRIMARY KEY (n) DISABLE)");
             assertThat(relay.calls()).contains("get_table", "get_table_objects_by_name");
         }
     }

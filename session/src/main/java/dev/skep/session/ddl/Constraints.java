@@ -120,7 +120,7 @@ final class Constraints {
         TableName parent = definition.parent();
         String name = definition.name();
         return new Constraint(
-                name == null ? freeName(table, kind) : name.toLowerCase(Locale.ROOT),
+                name == null ? freeName(context, table, kind) : name.toLowerCase(Locale.ROOT),
                 kind,
                 TableColumn.names(columns),
                 term == null ? null : term.text(),
@@ -135,9 +135,11 @@ final class Constraints {
         return names.stream().map(name -> all.get(Names.columnIndex(all, name))).toList();
     }
 
-    private static String freeName(Table table, Constraint.Kind kind) {
+    /** A metastore before Hive 4 wants each name to be unique among all its tables. */
+    private static String freeName(CommandContext context, Table table, Constraint.Kind kind) {
         List<String> taken = table.constraints().stream().map(Constraint::name).toList();
-        String stem = kind.name().toLowerCase(Locale.ROOT) + "_";
+        String stem = kind.name().toLowerCase(Locale.ROOT) + "_"
+                + (context.catalog().remoteWarehouse() == null ? "" : Long.toHexString(table.id()) + "_");
         int number = 1;
         while (taken.contains(stem + number)) {
             number++;
