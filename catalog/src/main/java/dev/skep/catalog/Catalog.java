@@ -114,7 +114,10 @@ public interface Catalog extends AutoCloseable {
      */
     <T> T whileListing(Collection<Table> tables, Supplier<T> listing);
 
-    /** The data files at the location of a table or a partition, sorted; none if the directory is missing. Many threads may call this at once. */
+    /**
+     * The data files at the location of a table or a partition, sorted. There are none if the directory is missing, which
+     * {@link #whileListing} then warns of. Many threads may call this at once.
+     */
     List<DataFile> files(String location);
 
     /**

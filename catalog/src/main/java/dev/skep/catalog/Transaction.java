@@ -41,7 +41,10 @@ public interface Transaction extends AutoCloseable {
     /** Replaces some files of a partition, which were listed under {@link #lockForWriting}. */
     void replace(Table table, List<@Nullable String> values, List<DataFile> removed, List<StagedFile> files);
 
-    /** Replaces all that a directory holds. Refuses a root, the user's home and the warehouse. */
+    /**
+     * Replaces all that a directory holds. Refuses a root, the user's home and the warehouse. If tables read the directory,
+     * the change is in their history.
+     */
     void overwriteDirectory(Path directory, List<StagedFile> files);
 
     /**

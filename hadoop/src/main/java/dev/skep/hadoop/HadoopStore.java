@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import dev.skep.storage.remote.DiskSpace;
 import dev.skep.storage.remote.RemoteStatus;
 import dev.skep.storage.remote.RemoteStore;
 import java.io.FileNotFoundException;
@@ -206,6 +207,16 @@ sealed class HadoopStore implements RemoteStore permits HdfsStore, ObjectStore {
     @Override
     public final void setMode(String path, int mode) throws IOException {
         calls.run(path, () -> system.setPermission(at(path), new FsPermission((short) mode)));
+    }
+
+    @Override
+    public final void setGroup(String path, String group) throws IOException {
+        calls.run(path, () -> system.setOwner(at(path), null, group));
+    }
+
+    @Override
+    public @Nullable DiskSpace space() throws IOException {
+        return null;
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.skep.hadoop;
 
+import dev.skep.storage.remote.DiskSpace;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FsStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -56,6 +58,14 @@ final class HdfsStore extends HadoopStore {
     @Override
     public void rename(String from, String to, boolean replaces) throws IOException {
         calls.run(to, () -> hdfs.rename(at(from), at(to), replaces ? Options.Rename.OVERWRITE : Options.Rename.NONE));
+    }
+
+    /** The name node counts the space of all replicas. */
+    @Override
+    public DiskSpace space() throws IOException {
+        FsStatus status = calls.get("/", hdfs::getStatus);
+        int replicas = hdfs.getDefaultReplication(at("/"));
+        return new DiskSpace(status.getCapacity() / replicas, status.getRemaining() / replicas);
     }
 
     /** Name nodes before 3.4 do not know {@code getEnclosingRoot}. */

@@ -9,6 +9,7 @@ import dev.skep.session.Session;
 import dev.skep.session.access.Access;
 import dev.skep.session.access.Reach;
 import dev.skep.storage.Locations;
+import dev.skep.storage.remote.RemotePath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,6 +115,18 @@ class HdfsTest extends RemoteTablesTest {
 
         assertThat(hdfs.getFileStatus(file).getLen()).isEqualTo(before.getLen());
         assertThat(client.run("SELECT max(n) FROM t")).containsExactly("9");
+    }
+
+    @Test
+    void newFilesAreAsPrivateAsTheOldOnes() throws IOException {
+        RemotePath old = (RemotePath) client.write("t/a", "1\n2\n");
+        old.setMode(0640);
+        old.setGroup("payroll");
+        client.run(
+                "CREATE EXTERNAL TABLE t (n int) LOCATION '${root}/t'; DELETE FROM t WHERE n = 1; INSERT INTO t VALUES (3)");
+        assertThat(((RemotePath) client.path("t")).list())
+                .map(file -> file.permissions() + " " + file.group())
+                .containsExactly("rw-r----- payroll", "rw-r----- payroll");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.skep.catalog.embedded.EmbeddedCatalog;
 import dev.skep.data.StatementContext;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileInput;
+import dev.skep.storage.FileTrees;
 import dev.skep.storage.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,6 +56,44 @@ abstract class RemoteTablesTest {
             client.run("SET mapred.max.split.size=1500000");
             assertThat(client.run(summary + format + "_t")).as(format).isEqualTo(client.run(summary + "source"));
         }
+    }
+
+    @Test
+    void theTrashIsShownRestoredAndEmptied() throws IOException {
+        client.write("out/notes", "mine");
+        client.run("""
+                CREATE TABLE t AS SELECT 1 n; DROP TABLE t; INSERT OVERWRITE DIRECTORY '${root}/out' SELECT 2;
+                SET skep.trash.hours=0; CREATE TABLE u AS SELECT 1 n; TRUNCATE TABLE u; SELECT * FROM u""");
+        assertThat(client.warnings).singleElement().asString().contains("notes");
+        assertThat(client.run("SHOW TRASH"))
+                .satisfiesExactly(
+                        entry -> assertThat(entry).endsWith("|removed|2|" + root + "/warehouse/t"),
+                        entry -> assertThat(entry).endsWith("|removed|4|" + root + "/out/notes"));
+
+        // A copy of the home leaves the trash to its original.
+        Path copy = home.resolve("copy");
+        FileTrees.copy(home.resolve("metastore"), Files.createDirectory(copy).resolve("metastore"));
+        try (Client other = new Client(copy, root, settings)) {
+            assertThat(other.run("EMPTY TRASH; SHOW TRASH")).isEmpty();
+        }
+
+        Path kept = client.path("")
+                .getFileSystem()
+                .getPath(client.run("SHOW TRASH 1").getFirst().split("\\|")[2]);
+        assertThat(Files.exists(kept)).isTrue();
+        client.run("RESTORE TRASH 2; EMPTY TRASH");
+        assertThat(Files.readString(client.path("out/notes"))).isEqualTo("mine");
+        assertThat(Files.exists(kept)).isFalse();
+    }
+
+    @Test
+    void aTableMovesToTheLocalDiskAndBack() {
+        assertThat(client.run("""
+                CREATE DATABASE near LOCATION 'file:${home}/near'; CREATE TABLE t (n int) PARTITIONED BY (p int);
+                INSERT INTO t VALUES (1, 1); ALTER TABLE t RENAME TO near.t; ALTER TABLE near.t RENAME TO default.u;
+                SELECT n, INPUT__FILE__NAME FROM u""")).singleElement().asString().startsWith("1|" + root + "/warehouse/u/p=1/");
+        assertThat(client.run("RESTORE TABLE u; RESTORE TABLE near.t; SELECT n FROM t"))
+                .containsExactly("1");
     }
 
     @Test

@@ -7,13 +7,13 @@ import dev.skep.catalog.Sqlite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.function.Function;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A home in the first schema, with a dropped table in its trash and an overwrite that was killed halfway. */
+/** Homes in the first schema, each with a dropped table in its trash and an overwrite that was killed halfway. */
 class StoredHomeTest {
     @TempDir
     Path scratch;
@@ -21,9 +21,8 @@ class StoredHomeTest {
     private Path home;
     private Path metastore;
 
-    @BeforeEach
-    void unpack() throws IOException {
-        home = Writes.copy(Path.of("src/test/resources/first-home"), scratch.resolve("home"));
+    private void unpack(String name) throws IOException {
+        home = Writes.copy(Path.of("src/test/resources", name), scratch.resolve("home"));
         metastore = Files.createDirectory(home.resolve("metastore")).resolve("metastore.db");
         Files.createFile(metastore.resolveSibling("locks"));
         try (Sqlite sqlite = new Sqlite(metastore)) {
@@ -32,7 +31,8 @@ class StoredHomeTest {
     }
 
     @Test
-    void itOpensWithAllThatItHeld() {
+    void itOpensWithAllThatItHeld() throws IOException {
+        unpack("first-home");
         try (Session session = Home.open(home).newSession()) {
             Function<String, String> rows =
                     script -> session.query(script).rows().toString();
@@ -59,7 +59,33 @@ class StoredHomeTest {
     }
 
     @Test
+    void itsTrashSurvivesASessionThatKeepsNothing() throws IOException {
+        unpack("released-home");
+        Writes.run(home, "SET skep.trash.hours=0; SET skep.trash.megabytes=0; CREATE TABLE other (n int)");
+
+        assertThat(Writes.rows(home, "SHOW TRASH"))
+                .map(row -> List.of(row.split("\\|")).subList(4, 8).toString())
+                .containsExactly(
+                        "[INSERT OVERWRITE DIRECTORY out, , removed, 6]",
+                        "[INSERT OVERWRITE daily, default.daily, replaced, 7]",
+                        "[DROP default.dropped, default.dropped, removed, 8]");
+        assertThat(Writes.rows(home, """
+                RESTORE TABLE dropped; RESTORE TABLE daily;
+                SELECT * FROM dropped UNION ALL SELECT * FROM daily UNION ALL SELECT * FROM busy UNION ALL SELECT * FROM back
+                """)).containsExactlyInAnyOrder("dropped", "monday", "old", "back");
+        Path kept = Path.of(Writes.rows(home, "SHOW TRASH 3").getFirst().split("\\|")[2]);
+        assertThat(kept.resolve("trash/0/notes")).hasContent("notes");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(kept)))
+                .endsWith("---");
+        assertThatThrownBy(() -> Writes.run(home, "RESTORE TRASH 3")).hasMessageContaining("did not record");
+
+        Writes.run(home, "EMPTY TRASH");
+        assertThat(home.resolve("work")).isEmptyDirectory();
+    }
+
+    @Test
     void fromANewerVersionItIsRefusedUntouched() throws IOException {
+        unpack("first-home");
         try (Sqlite sqlite = new Sqlite(metastore)) {
             sqlite.execute("PRAGMA user_version = 1000");
         }

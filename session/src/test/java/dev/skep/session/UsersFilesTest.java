@@ -120,6 +120,43 @@ class UsersFilesTest {
     }
 
     @Test
+    void aDirectoryOverwriteKnowsATableThroughLinks() throws IOException {
+        Path real = Files.createDirectory(scratch.resolve("real"));
+        Files.createSymbolicLink(Files.createDirectory(scratch.resolve("out")).resolve("link"), real);
+        session.query("CREATE EXTERNAL TABLE t (n int) LOCATION '${dir}/out/link'; INSERT INTO t VALUES (1)");
+        for (String directory : List.of("real", "out/link")) {
+            assertThat(column("INSERT OVERWRITE DIRECTORY '${dir}/" + directory
+                            + "' SELECT 2; RESTORE TABLE t; SELECT n FROM t"))
+                    .containsExactly("1");
+        }
+        assertThat(column("INSERT OVERWRITE DIRECTORY '${dir}/out' SELECT 2; SELECT n FROM t"))
+                .containsExactly("1");
+    }
+
+    @Test
+    void onlyADirectoryThatIsGoneGetsAWarning() throws IOException {
+        String counts = "SELECT count(*) FROM t; SELECT * FROM p";
+        assertThat(session.query("""
+                CREATE TABLE t AS SELECT 1 AS n; TRUNCATE TABLE t; CREATE TABLE p (n int) PARTITIONED BY (k int);
+                SELECT * FROM p; ALTER TABLE p ADD PARTITION (k=1) PARTITION (k=2) PARTITION (k=3);
+                CREATE TEMPORARY TABLE fresh (n int); SELECT * FROM fresh;
+                """ + counts).warnings()).isEmpty();
+        for (String directory : List.of("t", "p/k=1", "p/k=2")) {
+            Files.delete(home.resolve("warehouse").resolve(directory));
+        }
+        assertThat(session.query(counts).warnings())
+                .satisfiesExactly(
+                        warning -> assertThat(warning).contains("warehouse/t of table default.t does not exist"),
+                        warning -> assertThat(warning)
+                                .contains("k=1 of a partition of table default.p does not exist", "1 more"));
+        assertThat(session.query("SELECT * FROM p WHERE k = 3").warnings()).isEmpty();
+        assertThat(session.query("INSERT INTO t VALUES (1); SELECT * FROM t").warnings())
+                .singleElement()
+                .asString()
+                .contains("did not exist");
+    }
+
+    @Test
     void aDirectoryOverwriteRefusesTheWarehouseByAnyName() throws IOException {
         session.query("CREATE TABLE t AS SELECT 1 AS n");
         Files.createSymbolicLink(scratch.resolve("link"), home.resolve("warehouse"));

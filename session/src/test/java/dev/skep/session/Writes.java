@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One statement of each kind that writes, a home to run them in, and a picture of all that a user can see of it. */
@@ -41,6 +42,21 @@ final class Writes {
     static void run(Path home, String script) {
         try (Session session = session(home, () -> {})) {
             session.query(script);
+        }
+    }
+
+    /** The last statement's rows, with bars between their values. */
+    static List<String> rows(Path home, String script) {
+        try (Session session = session(home, () -> {})) {
+            return session.query(script).rows().stream()
+                    .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
+                    .toList();
+        }
+    }
+
+    static List<String> warnings(Path home, String script) {
+        try (Session session = session(home, () -> {})) {
+            return session.query(script).warnings();
         }
     }
 

@@ -1,11 +1,13 @@
 package dev.skep.catalog.embedded;
 
 import dev.skep.catalog.Sqlite;
+import dev.skep.catalog.Table;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table or a partition that has its files in a directory.
@@ -55,6 +57,16 @@ record DirectoryUse(long tableId, String table, String partition, Path directory
             }
         }
         return uses;
+    }
+
+    /** Null for a temporary table, and for one of another home. */
+    @Nullable
+    Table findPermanentTable(Metastore store) {
+        int dot = table.indexOf('.');
+        Table found = tableId == OF_OTHER_HOME
+                ? null
+                : store.rows.findAgain(tableId, table.substring(0, dot), table.substring(dot + 1));
+        return found == null || found.temporary() ? null : found;
     }
 
     /** One range of an index: '0' is the character after '/'. */

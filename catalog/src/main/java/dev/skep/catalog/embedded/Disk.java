@@ -3,18 +3,22 @@ package dev.skep.catalog.embedded;
 import dev.skep.data.SkepException;
 import dev.skep.storage.FileTrees;
 import dev.skep.storage.Locations;
+import dev.skep.storage.remote.DiskSpace;
 import dev.skep.storage.remote.RemotePath;
 import dev.skep.storage.remote.Requests;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What commits need of the file system beyond single calls. None of it follows a link unless it says so. */
 final class Disk {
@@ -51,6 +55,75 @@ final class Disk {
     static boolean renamesAtomically(Path path) {
         return !(path instanceof RemotePath remote
                 && remote.getFileSystem().origin().isObjectStore());
+    }
+
+    /**
+     * Renames a local path, or throws {@link FileAlreadyExistsException}. The system's rename would replace a file that
+     * another program has just made, so a file gets its new name as a hard link and then loses the old one.
+     */
+    static void renameUnlessTaken(Path source, Path target) throws IOException {
+        if (Files.isRegularFile(source, LinkOption.NOFOLLOW_LINKS) && tryToLink(source, target)) {
+            try {
+                Files.delete(source);
+            } catch (IOException e) {
+                Files.delete(target);
+                throw e;
+            }
+            return;
+        }
+        if (isDirectory(source)) {
+            if (exists(target)) {
+                throw new FileAlreadyExistsException(target.toString());
+            }
+            // At worst, this replaces an empty directory.
+            Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+            return;
+        }
+        // What cannot be linked first takes the name with an empty file, which the rename replaces.
+        Files.createFile(target);
+        try {
+            Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Files.delete(target);
+            throw e;
+        }
+    }
+
+    /** Some file systems have no hard links, and Linux refuses them for another user's file. */
+    private static boolean tryToLink(Path source, Path target) throws FileAlreadyExistsException {
+        try {
+            Files.createLink(target, source);
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            throw e;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    /** Whether the two are names of one local file. */
+    static boolean isHardLink(Path first, Path second) {
+        try {
+            return !Locations.isRemote(first)
+                    && Files.isRegularFile(first, LinkOption.NOFOLLOW_LINKS)
+                    && Files.isRegularFile(second, LinkOption.NOFOLLOW_LINKS)
+                    && Files.isSameFile(first, second);
+        } catch (IOException e) {
+            throw SkepException.io("compare " + first + " with " + second, e);
+        }
+    }
+
+    /** That of the file system of an existing directory; null if it has no fixed size. */
+    static @Nullable DiskSpace space(Path directory) {
+        try {
+            return directory instanceof RemotePath remote
+                    ? remote.space()
+                    : new DiskSpace(
+                            directory.toFile().getTotalSpace(),
+                            directory.toFile().getUsableSpace());
+        } catch (IOException _) {
+            return null;
+        }
     }
 
     /** Whether both are files, with the same bytes. */

@@ -11,7 +11,7 @@ sealed interface Effect {
     record Made(Path path) implements Effect {}
 
     /** @param origin where LOAD DATA took the file from */
-    record Added(Path path, long bytes, @Nullable Path origin) implements Effect {}
+    record Added(Path path, FileStamp stamp, @Nullable Path origin) implements Effect {}
 
     record Trashed(Path path, Path trash, long bytes) implements Effect {
         TrashEntry.Item item() {
@@ -27,10 +27,10 @@ sealed interface Effect {
         out.text(home.store(path()));
         switch (this) {
             case Made _ -> out.text("made");
-            case Added added ->
-                out.text("added")
-                        .number(added.bytes())
-                        .optional(added.origin(), origin -> out.text(home.store(origin)));
+            case Added added -> {
+                added.stamp().write(out.text("added with stamp"), home);
+                out.optional(added.origin(), origin -> out.text(home.store(origin)));
+            }
             case Trashed trashed ->
                 out.text("trashed").text(home.store(trashed.trash())).number(trashed.bytes());
             case Purged _ -> out.text("purged");
@@ -43,7 +43,11 @@ sealed interface Effect {
         String kind = in.text();
         return switch (kind) {
             case "made" -> new Made(path);
-            case "added" -> new Added(path, in.number(), in.flag() ? home.loadPath(in.text()) : null);
+            case "added", "added with stamp" ->
+                new Added(
+                        path,
+                        kind.equals("added") ? FileStamp.ofSize(in.number()) : FileStamp.read(in, home, path),
+                        in.flag() ? home.loadPath(in.text()) : null);
             case "trashed" -> new Trashed(path, home.loadPath(in.text()), in.number());
             case "purged" -> new Purged(path);
             case "renamed" -> new Renamed(path, home.loadPath(in.text()));

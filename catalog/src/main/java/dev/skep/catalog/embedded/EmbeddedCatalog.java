@@ -19,6 +19,7 @@ import dev.skep.data.StatementContext;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.Listing;
 import dev.skep.storage.Locations;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,6 +47,7 @@ public final class EmbeddedCatalog implements Catalog {
     /** Each table as the running statement first saw it, by qualified name. */
     private final Map<String, Table> firstSeen = new HashMap<>();
 
+    private final MissingDirectories missingDirectories = new MissingDirectories();
     private final @Nullable Supplier<RemoteMetastore> connector;
 
     private Patience patience = new Patience(StatementContext.of(Map.of()), _ -> {}, () -> {});
@@ -237,7 +239,9 @@ public final class EmbeddedCatalog implements Catalog {
             }
             listings++;
             try {
-                return listing.get();
+                T result = listing.get();
+                missingDirectories.report(tables, notices);
+                return result;
             } finally {
                 listings--;
             }
@@ -259,9 +263,11 @@ public final class EmbeddedCatalog implements Catalog {
     @Override
     public List<DataFile> files(String location) {
         String forwarding = home.forwarding().directory().toString();
-        return Listing.files(path(location)).stream()
-                .map(file -> file.withForwarding(forwarding))
-                .toList();
+        List<DataFile> files = Listing.files(path(location));
+        if (files.isEmpty() && listings > 0 && !Files.exists(path(location))) {
+            missingDirectories.add(location);
+        }
+        return files.stream().map(file -> file.withForwarding(forwarding)).toList();
     }
 
     @Override
@@ -346,6 +352,7 @@ public final class EmbeddedCatalog implements Catalog {
             store.remote.endStatement();
         }
         firstSeen.clear();
+        missingDirectories.endStatement();
         recovered = false;
         if (filesInUse != null) {
             filesInUse.close();

@@ -9,7 +9,6 @@ import dev.skep.catalog.Transaction;
 import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.lock.Locks;
 import dev.skep.catalog.rows.RowChange;
-import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
 import dev.skep.storage.DataFile;
@@ -17,13 +16,11 @@ import dev.skep.storage.Locations;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -43,6 +40,7 @@ final class EmbeddedTransaction implements Transaction {
     private final Consumer<String> notices;
     private final Set<Long> droppedTables = new HashSet<>();
     private final Set<String> droppedPartitions = new HashSet<>();
+    private final Set<Path> checkedForRoom = new HashSet<>();
     private int stagingDirectories;
 
     EmbeddedTransaction(
@@ -94,8 +92,11 @@ final class EmbeddedTransaction implements Transaction {
 
     @Override
     public Path stagingDirectory(String location) {
-        Path directory =
-                workspace.staging(store.home.directory(location)).resolve(Integer.toString(stagingDirectories++));
+        Path staging = workspace.staging(store.home.directory(location));
+        if (checkedForRoom.add(staging)) {
+            new Trash(store, notices).makeRoom(Disk.parent(staging), 0);
+        }
+        Path directory = staging.resolve(Integer.toString(stagingDirectories++));
         new Step.MakeDirectory(directory).apply(store.home);
         return directory;
     }
@@ -121,13 +122,13 @@ final class EmbeddedTransaction implements Transaction {
                 values,
                 true,
                 staged,
-                location -> files.empty(store.home.directory(location), staged, replacement(table, staged)));
+                location -> files.empty(store.home.directory(location), staged, _ -> replacement(table, staged)));
     }
 
     @Override
     public void replace(Table table, List<@Nullable String> values, List<DataFile> removed, List<StagedFile> staged) {
-        write(table, values, false, staged, _ -> {
-            removed.forEach(file -> files.remove(file, replacement(table, staged)));
+        write(table, values, false, staged, location -> {
+            removed.forEach(file -> files.remove(location, file, replacement(table, staged)));
             if (!removed.isEmpty()) {
                 rows.noteFiles(table, table.partitionName(named(table, values)));
             }
@@ -158,8 +159,16 @@ final class EmbeddedTransaction implements Transaction {
         });
         plan(table, () -> {
             String location = rows.planWrite(table, values, overwrite, staged);
+            Path directory = store.home.directory(location);
+            if (table.ownsFiles()) {
+                store.originals.checkUnused(directory);
+            }
             removal.accept(location);
             files.add(location, staged);
+            if (!overwrite && files.makes(directory) && !rows.creates(table, table.partitionName(values))) {
+                commit.tidy(() -> notices.accept("The directory " + directory + " of table " + table.qualifiedName()
+                        + " did not exist, so it now holds only the new rows."));
+            }
         });
     }
 
@@ -189,94 +198,33 @@ final class EmbeddedTransaction implements Transaction {
 
     @Override
     public void trash(Collection<Path> paths) {
-        remove(paths, FilePlan.Disposal.TRASH);
+        removals().remove(paths, FilePlan.Disposal.TRASH);
     }
 
     @Override
     public void purge(Collection<Path> paths) {
-        remove(paths, FilePlan.Disposal.PURGE);
-    }
-
-    private void remove(Collection<Path> paths, FilePlan.Disposal disposal) {
-        // A directory comes before what is in it.
-        List<Path> entries = paths.stream()
-                .map(path -> Locations.canonicalEntry(path.toAbsolutePath().normalize()))
-                .sorted(Comparator.comparing(Path::toString))
-                .toList();
-        for (Path entry : entries) {
-            workspace.stayOutOf(entry);
-            writers.wantFiles(Locations.toUri(entry));
-            commit.plan(() -> files.remove(entry, disposal));
-        }
+        removals().remove(paths, FilePlan.Disposal.PURGE);
     }
 
     @Override
     public void restore(TrashEntry entry) {
-        Function<String, SkepException> refusal = reason -> new SkepException(
-                ErrorCode.INVALID_STATEMENT, "Cannot restore entry " + entry.id() + " of the trash, since " + reason);
-        String copying = "SHOW TRASH " + entry.id() + " says where the files can be copied from.";
-        if (entry.table() != null) {
-            throw refusal.apply("it belongs to the history of " + entry.table())
-                    .withHint("RESTORE TABLE " + entry.table() + " undoes that table's last change. " + copying);
-        }
-        if (entry.items().stream().anyMatch(item -> item.path().equals(item.place()))) {
-            throw refusal.apply("an earlier Skep made it, and did not record where its files came from")
-                    .withHint(copying);
-        }
-        entry.items().forEach(item -> writers.wantFiles(Locations.toUri(item.path())));
-        commit.holdWriterLocks();
-        Long owner = store.trash.workspaceOf(entry);
-        if (owner != null) {
-            commit.own(owner);
-        }
-        if (owner == null || store.trash.workspaceOf(entry) == null) {
-            throw refusal.apply("it has just left the trash");
-        }
-        commit.plan(() -> entry.items().forEach(item -> files.putBack(item.place(), item.path(), refusal)));
-        commit.end(() -> {
-            store.trash.delete(entry);
-            Workspace.afterRestore(store, owner);
-        });
+        removals().restore(entry);
+    }
+
+    private Removals removals() {
+        return new Removals(store, commit, workspace, writers, files);
     }
 
     @Override
     public void overwriteDirectory(Path directory, List<StagedFile> staged) {
-        String location = Locations.toUri(directory.toAbsolutePath());
-        writers.wantFiles(location);
-        files.prepare(location, staged);
-        commit.plan(() -> {
-            Path canonical = store.home.directory(location);
-            String warehouse = context.settings().get("hive.metastore.warehouse.dir");
-            if (warehouse != null
-                    && store.home
-                            .directory(Locations.qualify(warehouse, context.settings()))
-                            .startsWith(canonical)) {
-                throw new SkepException(
-                                ErrorCode.INVALID_STATEMENT,
-                                "Refusing to replace all that is in " + directory + ", which is or holds the warehouse")
-                        .withHint("Name a directory of its own.");
-            }
-            reportForeignFiles(files.effectsOf(null, () -> files.empty(canonical, staged, FilePlan.Disposal.TRASH)));
-            files.add(location, staged);
-        });
-    }
-
-    /** A directory has no history, so the user is told where anything went that is not an earlier query's output. */
-    private void reportForeignFiles(List<Effect> effects) {
-        for (Effect effect : effects) {
-            if (effect instanceof Effect.Trashed(Path path, Path trash, long _)
-                    && !String.valueOf(path.getFileName()).matches("[._].*|\\d{6}_\\d+.*")) {
-                commit.tidy(() -> notices.accept(
-                        "What was in " + path.getParent() + " is now in the trash, at " + trash.getParent()));
-                return;
-            }
-        }
+        new DirectoryOverwrite(store, commit, writers, files, rows, journal, notices)
+                .note(directory, staged, context.settings());
     }
 
     @Override
     public void clearDirectory(Table table) {
         writers.wantFiles(table, table.location());
-        plan(table, () -> files.empty(store.home.directory(table.location()), List.of(), FilePlan.Disposal.TRASH));
+        plan(table, () -> files.empty(store.home.directory(table.location()), List.of(), _ -> FilePlan.Disposal.TRASH));
     }
 
     @Override
@@ -490,9 +438,22 @@ final class EmbeddedTransaction implements Transaction {
     public Map<Path, Path> commit() {
         Map<Path, Path> placed = commit.run();
         if (workspace.hasTrash()) {
-            new Reserve(store.home).keep();
+            afterTrashing();
         }
         return placed;
+    }
+
+    private void afterTrashing() {
+        try {
+            if (files.addedBytes() > 0) {
+                workspace
+                        .directories()
+                        .forEach(directory -> new Trash(store, notices).makeRoom(directory, files.addedBytes()));
+            }
+            new Reserve(store.home).keep();
+        } catch (SkepException _) {
+            // The commit stands, and the next write tries again.
+        }
     }
 
     @Override

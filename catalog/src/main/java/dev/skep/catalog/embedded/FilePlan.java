@@ -58,7 +58,9 @@ final class FilePlan {
     private final Map<Path, Path> purgeDirectories = new HashMap<>();
     private final Map<Path, Path> copies = new HashMap<>();
     private final Map<Path, Path> placed = new HashMap<>();
+    private final PermissionLimits limits = new PermissionLimits();
     private final List<Path> unsynced = new ArrayList<>();
+    private long addedBytes;
     private List<Effect> effects = new ArrayList<>();
 
     /** The table in whose history the effects will be. */
@@ -137,10 +139,23 @@ final class FilePlan {
         unsynced.clear();
     }
 
-    /** Moves files into a location, under names that are free. */
+    /** The size of the files that {@link #add} has been given. */
+    long addedBytes() {
+        return addedBytes;
+    }
+
+    /** Whether the steps so far make this canonical directory. */
+    boolean makes(Path directory) {
+        return made.contains(directory);
+    }
+
+    /** Moves files into a location, under names that are free, and no more open than the files there. */
     void add(String location, List<StagedFile> files) {
         Path directory = store.home.directory(location);
         makeDirectory(directory);
+        Permissions limit = files.isEmpty() || makes(directory)
+                ? null
+                : limits.of(directory, files.getFirst().name());
         for (StagedFile file : files) {
             Path source = source(file);
             Path target = Disk.parent(source).equals(directory) ? source : freeName(directory, file.name());
@@ -154,9 +169,13 @@ final class FilePlan {
                     forward(source, target);
                 }
                 makeDirectory(Disk.parent(target));
-                rename(ready, target);
-                effects.add(
-                        new Effect.Added(target, Disk.size(ready), isUsers && ready.equals(source) ? source : null));
+                if (limit != null) {
+                    limit.restrict(ready);
+                }
+                FileStamp stamp = FileStamp.of(ready);
+                addedBytes += stamp.bytes();
+                rename(ready, target, stamp);
+                effects.add(new Effect.Added(target, stamp, isUsers && ready.equals(source) ? source : null));
             }
             filled.add(target);
             placed.put(file.path(), store.home.path(location).resolve(directory.relativize(target)));
@@ -169,12 +188,14 @@ final class FilePlan {
         if (!store.home.isPrivate(from)) {
             forward(from, to);
         }
-        rename(from, to);
+        store.originals.checkUnused(to);
+        rename(from, to, FileStamp.find(from));
     }
 
-    private void rename(Path from, Path to) {
+    private void rename(Path from, Path to, @Nullable FileStamp stamp) {
+        store.originals.checkMovable(from);
         vacated.add(from);
-        steps.add(new Step.Move(from, to));
+        steps.add(new Step.Move(from, to, stamp));
     }
 
     private static Path source(StagedFile file) {
@@ -216,13 +237,18 @@ final class FilePlan {
         } catch (IOException e) {
             throw SkepException.io("copy " + source + " to " + directory, e);
         }
+        Permissions.carryOver(source, copy);
         Disk.sync(copy);
         copies.put(source, copy);
         return copy;
     }
 
-    /** Discards what a directory holds, but for the directories of other tables and for files that are to be added. */
-    void empty(Path directory, List<StagedFile> incoming, Disposal disposal) {
+    /**
+     * Discards what a directory holds, but for the directories of other tables and for files that are to be added.
+     *
+     * @param disposal says what becomes of each entry; null leaves it there
+     */
+    void empty(Path directory, List<StagedFile> incoming, Function<Path, @Nullable Disposal> disposal) {
         if (store.home.isPrecious(directory)) {
             throw new SkepException(
                             ErrorCode.INVALID_STATEMENT,
@@ -230,6 +256,7 @@ final class FilePlan {
                                     + ", which is or holds a home directory, a system directory or the warehouse")
                     .withHint("Name a directory of its own.");
         }
+        store.originals.checkUnused(directory);
         rewritten.add(directory);
         List<Path> children = Disk.children(directory);
         if (children.isEmpty()) {
@@ -245,7 +272,15 @@ final class FilePlan {
                 }
             }
         }
-        discardChildren(directory, kept, disposal);
+        forEachOther(directory, kept, old -> {
+            Disposal chosen = disposal.apply(old);
+            if (chosen != null) {
+                if (!incoming.isEmpty()) {
+                    limits.noteReplaced(directory, old);
+                }
+                discard(old, chosen);
+            }
+        });
     }
 
     /** Discards a directory, but for what the tables and partitions that are not {@code leaving} have in it. */
@@ -272,7 +307,7 @@ final class FilePlan {
         if (kept.isEmpty()) {
             discard(directory, disposal);
         } else {
-            discardChildren(directory, kept, disposal);
+            forEachOther(directory, kept, old -> discard(old, disposal));
         }
     }
 
@@ -304,29 +339,29 @@ final class FilePlan {
         relocate(moved, place);
     }
 
-    private void discardChildren(Path directory, Set<Path> kept, Disposal disposal) {
+    /** Visits what is in a directory, but for workspaces and for the paths that are kept, at any depth. */
+    private void forEachOther(Path directory, Set<Path> kept, Consumer<Path> action) {
         for (Path child : Disk.children(directory)) {
-            if (kept.contains(child)
-                    || isVacated(child)
-                    || String.valueOf(child.getFileName()).startsWith(Workspace.FOREIGN_PREFIX)) {
+            if (kept.contains(child) || isVacated(child) || Workspace.isForeignDirectory(child)) {
                 continue;
             }
             if (Disk.isDirectory(child) && kept.stream().anyMatch(path -> path.startsWith(child))) {
-                discardChildren(child, kept, disposal);
+                forEachOther(child, kept, action);
             } else {
-                discard(child, disposal);
+                action.accept(child);
             }
         }
     }
 
-    /** Discards a file, which must be as it was listed. */
-    void remove(DataFile listed, Disposal disposal) {
+    /** Discards a file of a location, which must be as it was listed. */
+    void remove(String location, DataFile listed, Disposal disposal) {
         Path path = listed.toPath();
         if (!Files.exists(path) || !listed.isUnwritten(Listing.describe(path))) {
             throw SkepException.conflict(path + " was changed");
         }
         Path entry = Locations.canonicalEntry(path);
         rewritten.add(Disk.parent(entry));
+        limits.noteReplaced(store.home.directory(location), entry);
         discard(entry, disposal);
         // Hadoop's local file system would check the next file of this name against it.
         Path checksum = entry.resolveSibling("." + entry.getFileName() + ".crc");
@@ -335,7 +370,17 @@ final class FilePlan {
         }
     }
 
+    /** Of a mount point, it discards the contents. */
     void discard(Path path, Disposal disposal) {
+        if (workspace.mounts().isMountPoint(path)) {
+            forEachOther(path, Set.of(path.resolve("lost+found")), child -> discard(child, disposal));
+        } else {
+            moveToWorkspace(path, disposal);
+        }
+    }
+
+    /** Returns where it will be. */
+    private Path moveToWorkspace(Path path, Disposal disposal) {
         Path directory = Disk.parent(path);
         boolean kept = disposal == Disposal.TRASH || disposal == Disposal.REPLACED;
         Map<Path, Path> holders = kept ? trashDirectories : purgeDirectories;
@@ -348,7 +393,7 @@ final class FilePlan {
             forward(directory, holder);
         }
         Path destination = holder.resolve(path.getFileName());
-        rename(path, destination);
+        rename(path, destination, null);
         if (kept) {
             Effect.Trashed trashed = new Effect.Trashed(path, destination, Disk.size(path));
             effects.add(trashed);
@@ -359,6 +404,7 @@ final class FilePlan {
         } else if (disposal == Disposal.PURGE) {
             effects.add(new Effect.Purged(path));
         }
+        return destination;
     }
 
     /** Discards a directory if the steps so far leave nothing in it. */
@@ -366,8 +412,12 @@ final class FilePlan {
         if (Disk.isDirectory(directory)
                 && !isVacated(directory)
                 && !store.home.isPrecious(directory)
-                && Disk.children(directory).stream().noneMatch(this::isTaken)) {
-            discard(directory, Disposal.WORTHLESS);
+                && Disk.children(directory).stream().noneMatch(this::isTaken)
+                && !workspace.mounts().isMountPoint(directory)) {
+            Path discarded = moveToWorkspace(directory, Disposal.WORTHLESS);
+            if (Disk.renamesAtomically(directory)) {
+                steps.add(new Step.RequireEmpty(discarded));
+            }
         }
     }
 
@@ -383,7 +433,7 @@ final class FilePlan {
         return false;
     }
 
-    /** Renames a directory, or makes the new one if there is no old one. */
+    /** Moves a directory, or makes the new one if there is no old one. */
     void move(String oldLocation, String newLocation) {
         Path from = entry(oldLocation);
         Path to = entry(newLocation);
@@ -408,9 +458,28 @@ final class FilePlan {
             // Recovery knows by the workspace's directory that it has reached the right cluster or bucket.
             workspace.staging(from);
         }
+        if (workspace.mounts().isMountPoint(to)) {
+            throw new SkepException(
+                            ErrorCode.ALREADY_EXISTS, "Cannot move " + from + " to " + to + ", which is a mount point")
+                    .withHint("Choose another name, or copy the rows with INSERT.");
+        }
         discardIfEmpty(to);
-        relocate(from, to);
-        effects.add(new Effect.Renamed(from, to));
+        Mounts mounts = workspace.mounts();
+        if (mounts.of(Disk.parent(from)).equals(mounts.of(Disk.parent(to))) && !mounts.isMountPoint(from)) {
+            relocate(from, to);
+            effects.add(new Effect.Renamed(from, to));
+        } else {
+            moveByCopy(from, to);
+        }
+    }
+
+    /** The old directory goes to the trash of its own file system, where running queries and RESTORE find it. */
+    private void moveByCopy(Path from, Path to) {
+        Path copy = workspace.staging(to).resolve("directory-" + steps.size());
+        List<Effect> copied = DirectoryCopy.make(from, copy, to);
+        discard(from, Disposal.REPLACED);
+        relocate(copy, to);
+        effects.addAll(copied);
     }
 
     private void forward(Path from, Path to) {

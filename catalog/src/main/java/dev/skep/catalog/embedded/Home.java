@@ -3,11 +3,16 @@ package dev.skep.catalog.embedded;
 import dev.skep.catalog.Backup;
 import dev.skep.catalog.Protection;
 import dev.skep.catalog.rows.RemoteWarehouse;
+import dev.skep.data.SkepException;
 import dev.skep.storage.Forwarding;
 import dev.skep.storage.Locations;
 import dev.skep.storage.remote.RemotePath;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +22,7 @@ final class Home {
     private final Path canonicalRoot;
     private Map<String, String> settings = Map.of();
     private @Nullable RemoteWarehouse shared;
+    private long incarnation;
 
     Home(Path root) {
         this.root = root.toAbsolutePath().normalize();
@@ -66,6 +72,22 @@ final class Home {
     /** Staging directories, the trash and temporary tables. */
     Path work() {
         return canonicalRoot.resolve("work");
+    }
+
+    Path lockFile() {
+        return metastore().resolve("locks");
+    }
+
+    /** Differs after the home has been copied or restored: the change time of a file that is never written. */
+    long incarnation() {
+        if (incarnation == 0) {
+            try {
+                incarnation = ((FileTime) Files.getAttribute(lockFile(), "unix:ctime")).to(TimeUnit.NANOSECONDS);
+            } catch (IOException e) {
+                throw SkepException.io("read " + lockFile(), e);
+            }
+        }
+        return incarnation;
     }
 
     Forwarding forwarding() {

@@ -69,9 +69,11 @@ final class Journal {
         }
     }
 
-    /** Notes that files pass from one table to another, so that neither's change can be undone alone. */
+    /** Notes that files pass from one table to another, or belong to both, so that neither's change can be undone alone. */
     void join(Table source, Table target) {
         joint |= source.id() != target.id();
+        of(source);
+        of(target);
     }
 
     void noteRestore(Table table, List<Effect> effects) {

@@ -188,7 +188,7 @@ final class Metastore implements AutoCloseable {
                 && Disk.children(home.metastore()).stream()
                         .noneMatch(other -> Remote.isFileName(String.valueOf(other.getFileName())))
                 && (Disk.exists(home.metastore().resolve("statistics.db"))
-                        || (Disk.exists(home.metastore().resolve("locks"))
+                        || (Disk.exists(home.lockFile())
                                 && !Disk.children(home.work()).isEmpty()));
     }
 
@@ -237,7 +237,7 @@ final class Metastore implements AutoCloseable {
     }
 
     static LockFile openLockFile(Home home) {
-        return LockFile.open(home.metastore().resolve("locks"));
+        return LockFile.open(home.lockFile());
     }
 
     Locks newLocks() {

@@ -3,6 +3,8 @@ package dev.skep.catalog.embedded;
 import dev.skep.catalog.Change;
 import dev.skep.catalog.Sqlite;
 import dev.skep.catalog.TrashEntry;
+import dev.skep.data.SkepException;
+import dev.skep.storage.Locations;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,6 +40,22 @@ record Migration(Sqlite sqlite, Home home) {
                 "SELECT id, holder, changed, trash_bytes, directories FROM workspaces WHERE trash_bytes >= 0 ORDER BY changed",
                 this::read)) {
             addEntries(workspace, changes.getOrDefault(workspace.id(), List.of()), retention);
+            workspace.directories().forEach(this::makePrivate);
+        }
+    }
+
+    /** Schema 1 left local trash open to all. In a shared home, the group keeps its access. */
+    private void makePrivate(Path directory) {
+        try {
+            Permissions work = Permissions.find(home.work());
+            Permissions own = Locations.isRemote(directory) ? null : Permissions.find(directory);
+            if (work != null && own != null && !work.allows(Permissions.OTHERS, Permissions.WRITE)) {
+                int closed = Permissions.OTHERS
+                        | (work.allows(Permissions.GROUP, Permissions.WRITE) ? 0 : Permissions.GROUP);
+                Permissions.setMode(directory, own.mode() & ~closed);
+            }
+        } catch (SkepException _) {
+            // It is another user's, and stays as it was.
         }
     }
 
@@ -73,7 +91,16 @@ record Migration(Sqlite sqlite, Home home) {
                         items);
             }
         }
-        if (rows.count(workspace.id()) == 0) {
+        if (rows.count(workspace.id()) > 0) {
+            return;
+        }
+        if (!changes.isEmpty() && workspace.bytes() == 0) {
+            // RESTORE has taken the files out, and the rest is cleared as a leftover.
+            sqlite.update(
+                    "UPDATE workspaces SET state = 'ENDED', trash_bytes = ? WHERE id = ?",
+                    Workspace.NO_TRASH,
+                    workspace.id());
+        } else {
             // No history says where the files came from, as after INSERT OVERWRITE DIRECTORY.
             List<TrashEntry.Item> items = new ArrayList<>();
             for (Path directory : workspace.directories()) {

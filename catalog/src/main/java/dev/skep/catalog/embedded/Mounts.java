@@ -32,6 +32,17 @@ final class Mounts {
         return known.computeIfAbsent(existing, Mounts::ask);
     }
 
+    /** Whether a file system is mounted at this local path, which can then be neither renamed nor removed. */
+    boolean isMountPoint(Path path) {
+        return !(path instanceof RemotePath) && Disk.isDirectory(path) && !of(path).equals(of(Disk.parent(path)));
+    }
+
+    /** Whether both lie on one disk, or in one cluster. */
+    boolean shareSpace(Path first, Path second) {
+        return first.getFileSystem().equals(second.getFileSystem())
+                && (first instanceof RemotePath || of(first).equals(of(second)));
+    }
+
     private static Object ask(Path path) {
         try {
             return path instanceof RemotePath remote ? remote.renameRoot() : Files.getFileStore(path);

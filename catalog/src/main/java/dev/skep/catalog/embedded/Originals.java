@@ -101,10 +101,6 @@ final class Originals implements AutoCloseable {
         return null;
     }
 
-    boolean exist() {
-        return !living.isEmpty();
-    }
-
     /** The tables and partitions of the originals that overlap a canonical directory outside this home. */
     List<DirectoryUse> overlapping(Path directory) {
         List<DirectoryUse> uses = new ArrayList<>();
@@ -120,35 +116,39 @@ final class Originals implements AutoCloseable {
 
     /** Throws if a change to the files in this canonical directory would change the rows of an original's table. */
     void checkUnused(Path directory) {
-        for (DirectoryUse use : overlapping(directory)) {
-            if (directory.startsWith(use.directory())) {
-                throw new SkepException(
-                                ErrorCode.INVALID_STATEMENT,
-                                "This home is a copy, and " + directory + " holds the files of table " + use.table())
-                        .withHint("Change them from that home. If this home replaces it, remove or rename that one.");
-            }
-        }
+        overlapping(directory).stream()
+                .filter(use -> directory.startsWith(use.directory()))
+                .forEach(Originals::refuse);
+    }
+
+    /** Throws if an original's table would lose files if this canonical path were moved. */
+    void checkMovable(Path path) {
+        overlapping(path).forEach(Originals::refuse);
+    }
+
+    private static void refuse(DirectoryUse use) {
+        throw new SkepException(
+                        ErrorCode.INVALID_STATEMENT,
+                        "This home is a copy, and " + use.directory() + " holds the files of table " + use.table())
+                .withHint("Change them from that home. If this home replaces it, remove or rename that one.");
     }
 
     /** The workspaces that came with the copy and have not been parted from the originals' files yet. */
     List<Long> copiedWorkspaces() {
-        return exist() ? sqlite.query("SELECT id FROM copied_workspaces", row -> row.getLong(1)) : List.of();
+        return !living.isEmpty()
+                ? sqlite.query("SELECT id FROM copied_workspaces JOIN workspaces USING (id)", row -> row.getLong(1))
+                : List.of();
     }
 
     void forgetWorkspace(long id) {
         sqlite.update("DELETE FROM copied_workspaces WHERE id = ?", id);
     }
 
-    /** The path of an original in which this workspace's commit has neither ended nor been undone. */
-    @Nullable
-    Path whereUnfinished(long workspace) {
-        for (Original original : living) {
-            String query = "SELECT id FROM workspaces WHERE id = ? AND state = 'MOVING'";
-            if (original.sqlite().find(query, row -> row.getLong(1), workspace) != null) {
-                return original.home().root();
-            }
-        }
-        return null;
+    /** Whether, in an original, this workspace's commit has neither ended nor been undone. */
+    boolean isUnfinished(long workspace) {
+        String query = "SELECT id FROM workspaces WHERE id = ? AND state = 'MOVING'";
+        return living.stream()
+                .anyMatch(original -> original.sqlite().find(query, row -> row.getLong(1), workspace) != null);
     }
 
     @Override

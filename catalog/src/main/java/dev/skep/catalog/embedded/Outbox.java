@@ -169,7 +169,7 @@ final class Outbox {
                 new StoredChanges(store.home).encode(changes));
     }
 
-    private void clear(long workspace) {
+    void clear(long workspace) {
         store.sqlite.update("DELETE FROM outbox WHERE workspace = ?", workspace);
     }
 

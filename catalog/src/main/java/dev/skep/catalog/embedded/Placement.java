@@ -2,8 +2,6 @@ package dev.skep.catalog.embedded;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
-import dev.skep.storage.remote.RemotePath;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -44,14 +42,5 @@ final class Placement {
                         && mounts.of(above).equals(mount)
                 ? above
                 : host;
-    }
-
-    /** Files that pass through a workspace must not be open to users who are shut out of their table's directory. */
-    static void makePrivate(RemotePath directory) {
-        try {
-            directory.makePrivate();
-        } catch (IOException e) {
-            throw SkepException.io("create " + directory, e);
-        }
     }
 }

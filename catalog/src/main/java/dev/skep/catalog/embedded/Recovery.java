@@ -14,6 +14,7 @@ final class Recovery {
      * still running; and since everyone calls this after locking, nobody looks at the commit's other tables meanwhile.
      */
     static void undoUnfinished(Metastore store, Collection<String> keys) {
+        leaveCopiesToOriginal(store);
         for (Workspace unfinished : Workspace.find(store, Workspace.State.MOVING, keys)) {
             try (Locks locks = store.newLocks()) {
                 locks.lock(Workspace.ownership(unfinished.id()));
@@ -28,10 +29,24 @@ final class Recovery {
 
     /** Undoes the commits of dead processes, so that not even the files of a LOAD DATA are seen half moved. */
     static void undoAbandoned(Metastore store) {
+        leaveCopiesToOriginal(store);
         releaseFree(store, "SELECT id FROM workspaces WHERE state = 'MOVING'");
         finishRemote(store);
         if (store.remote != null) {
             store.remote.locks().releaseAbandoned();
+        }
+    }
+
+    /** Comes before all other work on the workspaces of a home that is a copy. */
+    private static void leaveCopiesToOriginal(Metastore store) {
+        for (long id : store.originals.copiedWorkspaces()) {
+            try (Locks locks = store.newLocks()) {
+                locks.lock(Workspace.ownership(id));
+                Workspace workspace = Workspace.find(store, id);
+                if (workspace != null) {
+                    workspace.leaveToOriginal();
+                }
+            }
         }
     }
 

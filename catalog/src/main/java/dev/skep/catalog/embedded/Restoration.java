@@ -7,7 +7,6 @@ import dev.skep.catalog.rows.RowChange;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.storage.Locations;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -134,7 +133,7 @@ record Restoration(Metastore store, Change change, List<HistoryRows.Entry> entri
             for (Effect effect : entry.effects().reversed()) {
                 effects.addAll(files.effectsOf(table, () -> reverse(effect, files)));
                 if (effect instanceof Effect.Trashed trashed) {
-                    effects.add(new Effect.Added(trashed.path(), trashed.bytes(), null));
+                    effects.add(new Effect.Added(trashed.path(), FileStamp.ofSize(trashed.bytes()), null));
                 }
             }
             journal.noteRestore(table, effects);
@@ -154,7 +153,7 @@ record Restoration(Metastore store, Change change, List<HistoryRows.Entry> entri
     /** A file that LOAD DATA moved in may be the user's only copy, so it goes back where it can. */
     private void takeOut(Effect.Added added, FilePlan files) {
         Path file = added.path();
-        if (!Files.isRegularFile(file) || Disk.size(file) != added.bytes()) {
+        if (!added.stamp().matches(file)) {
             throw refusal(change, file + " has been changed or removed");
         }
         Path origin = added.origin();

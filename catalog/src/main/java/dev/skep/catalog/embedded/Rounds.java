@@ -28,11 +28,7 @@ final class Rounds {
     }
 
     private void add(Step step) {
-        List<Path> paths = switch (step) {
-            case Step.MakeDirectory(Path path) -> List.of(path);
-            case Step.Move(Path from, Path to) -> List.of(from, to);
-            case Step.Forward _ -> List.of();
-        };
+        List<Path> paths = step.paths();
         // The notes for readers have the first round to themselves, so each is there before its files move.
         int round =
                 paths.stream().mapToInt(path -> lastRoundAround(path) + 1).max().orElse(0);

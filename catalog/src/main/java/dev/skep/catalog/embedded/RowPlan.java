@@ -66,9 +66,14 @@ final class RowPlan {
 
     /** Notes that the files of a partition change or, with no name, those of a table without partitions. */
     void noteFiles(Table table, String partition) {
-        if (!created.contains(table.id()) && !createdPartitions.contains(new PartitionKey(table.id(), partition))) {
+        if (!creates(table, partition)) {
             written.add(new RowChange.OfFiles(table, partition));
         }
+    }
+
+    /** Whether the changes so far create the table, or its partition of this name. */
+    boolean creates(Table table, String partition) {
+        return created.contains(table.id()) || createdPartitions.contains(new PartitionKey(table.id(), partition));
     }
 
     /** The changes to the permanent rows, or to the temporary ones. */

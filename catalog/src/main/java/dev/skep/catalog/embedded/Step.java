@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One change that a commit makes to the file system. Undoing one that was not done, or was undone, changes nothing. */
 sealed interface Step {
@@ -22,6 +23,16 @@ sealed interface Step {
 
     /** The directories whose entries it changes. */
     List<Path> changedDirectories();
+
+    /** The paths at which it makes, moves or checks something. */
+    default List<Path> paths() {
+        return switch (this) {
+            case MakeDirectory(Path path) -> List.of(path);
+            case RequireEmpty(Path path) -> List.of(path);
+            case Move move -> List.of(move.from(), move.to());
+            case Forward _ -> List.of();
+        };
+    }
 
     record MakeDirectory(Path path) implements Step {
         @Override
@@ -50,25 +61,28 @@ sealed interface Step {
         }
     }
 
-    /** {@code from} exists when the commit begins, and {@code to} does not when the step's turn comes. */
-    record Move(Path from, Path to) implements Step {
-        @Override
-        public void apply(Home home) {
-            // Only a local rename would replace it.
-            if (!Locations.isRemote(to) && Disk.exists(to)) {
-                throw taken(from, to);
-            }
-            rename(from, to);
+    /**
+     * {@code from} exists when the commit begins. If another program has taken {@code to} by the step's turn, that is a
+     * conflict, and the statement starts again.
+     *
+     * @param stamp of the file, if it goes where another program might replace it
+     */
+    record Move(Path from, Path to, @Nullable FileStamp stamp) implements Step {
+        Move(Path from, Path to) {
+            this(from, to, null);
         }
 
-        private static SkepException taken(Path source, Path target) {
-            return new SkepException(
-                    ErrorCode.ALREADY_EXISTS, "Cannot move " + source + " to " + target + ", which exists");
+        @Override
+        public void apply(Home home) {
+            rename(from, to, home);
         }
 
         @Override
         public void undo(Home home) {
-            if (Disk.exists(to) && !(isAtomic() && home.isPrivate(from) && Disk.exists(from))) {
+            if (stamp == null ? !Disk.exists(to) : !stamp.matches(to)) {
+                return;
+            }
+            if (!(isAtomic() && home.isPrivate(from) && Disk.exists(from)) || Disk.isHardLink(to, from)) {
                 new MakeDirectory(Disk.parent(from)).apply(home);
                 putBack(to, from, home);
             }
@@ -79,8 +93,7 @@ sealed interface Step {
          * it would take away. A remote one may have been done, in part or in full, with only the answer lost.
          */
         boolean isUntouchedBy(Throwable failure) {
-            return !Locations.isRemote(from)
-                    || (failure instanceof SkepException e && e.code() == ErrorCode.ALREADY_EXISTS);
+            return !Locations.isRemote(from) || (failure instanceof SkepException e && e.code() == ErrorCode.CONFLICT);
         }
 
         boolean isAtomic() {
@@ -92,18 +105,27 @@ sealed interface Step {
             if (Disk.isDirectory(moved) && Disk.isDirectory(place)) {
                 Disk.children(moved).forEach(child -> putBack(child, place.resolve(child.getFileName()), home));
                 Disk.deleteIfEmpty(moved);
-            } else if (!isAtomic() && Disk.isCopy(moved, place)) {
+                return;
+            }
+            Path free = Disk.freeName(place, 0, name -> Disk.exists(name) && !Disk.isHardLink(name, moved));
+            if (isAtomic() ? Disk.isHardLink(free, moved) : Disk.isCopy(moved, place)) {
+                // A rename was cut short, and left the file under both names.
                 Disk.deleteTree(moved);
-            } else if (!(home.isPrivate(place) && Disk.exists(place))) {
-                rename(moved, Disk.freeName(place, 0, Disk::exists));
+            } else if (free.equals(place) || !home.isPrivate(place)) {
+                rename(moved, free, home);
             }
         }
 
-        private static void rename(Path source, Path target) {
+        private static void rename(Path source, Path target, Home home) {
             try {
-                Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+                // A remote rename refuses a name that is taken, and no other program writes to a workspace.
+                if (Locations.isRemote(target) || (home.isPrivate(target) && !Disk.exists(target))) {
+                    Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+                } else {
+                    Disk.renameUnlessTaken(source, target);
+                }
             } catch (FileAlreadyExistsException _) {
-                throw taken(source, target);
+                throw SkepException.conflict("Another program made " + target);
             } catch (IOException e) {
                 throw SkepException.io("move " + source + " to " + target, e);
             }
@@ -112,6 +134,24 @@ sealed interface Step {
         @Override
         public List<Path> changedDirectories() {
             return List.of(Disk.parent(from), Disk.parent(to));
+        }
+    }
+
+    /** Fails the commit if a directory that it has moved away as empty got another program's file just before. */
+    record RequireEmpty(Path path) implements Step {
+        @Override
+        public void apply(Home home) {
+            if (!Disk.children(path).isEmpty()) {
+                throw SkepException.conflict("Another program wrote to the directory " + path.getFileName());
+            }
+        }
+
+        @Override
+        public void undo(Home home) {}
+
+        @Override
+        public List<Path> changedDirectories() {
+            return List.of();
         }
     }
 
@@ -148,13 +188,13 @@ sealed interface Step {
     static void undoAll(List<Step> steps, Home home, Runnable checkpoint) {
         Map<Path, Path> destinations = new HashMap<>();
         for (Step step : steps) {
-            if (step instanceof Move(Path from, Path to)) {
+            if (step instanceof Move(Path from, Path to, FileStamp _)) {
                 destinations.put(from, to);
             }
         }
         for (Step step : steps.reversed()) {
             checkpoint.run();
-            if (step instanceof Move(Path from, Path to)) {
+            if (step instanceof Move(Path from, Path to, FileStamp _)) {
                 destinations.remove(from);
                 if (isStillOccupied(to, destinations)) {
                     continue;
@@ -189,8 +229,15 @@ sealed interface Step {
     default void write(Encoder out, Home home) {
         switch (this) {
             case MakeDirectory(Path path) -> out.text("directory").text(home.store(path));
-            case Move(Path from, Path to) ->
-                out.text("move").text(home.store(from)).text(home.store(to));
+            case Move(Path from, Path to, FileStamp stamp) -> {
+                out.text(stamp == null ? "move" : "move with stamp")
+                        .text(home.store(from))
+                        .text(home.store(to));
+                if (stamp != null) {
+                    stamp.write(out, home);
+                }
+            }
+            case RequireEmpty(Path path) -> out.text("empty").text(home.store(path));
             case Forward(Path from, Path to, String tag) ->
                 out.text("forward").text(home.store(from)).text(home.store(to)).text(tag);
         }
@@ -202,6 +249,8 @@ sealed interface Step {
         return switch (kind) {
             case "directory" -> new MakeDirectory(path);
             case "move" -> new Move(path, home.loadPath(in.text()));
+            case "move with stamp" -> new Move(path, home.loadPath(in.text()), FileStamp.read(in, home, path));
+            case "empty" -> new RequireEmpty(path);
             case "forward" -> new Forward(path, home.loadPath(in.text()), in.text());
             default -> throw new IllegalStateException("Unknown step " + kind);
         };

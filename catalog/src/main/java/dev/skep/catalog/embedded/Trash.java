@@ -3,15 +3,21 @@ package dev.skep.catalog.embedded;
 import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.lock.Locks;
 import dev.skep.data.SkepException;
+import dev.skep.storage.remote.DiskSpace;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Deletes entries of the trash for good, and tells the user of any that go before they expire. */
 record Trash(Metastore store, Consumer<String> notices) {
+    /** A disk is nearly full when less than a tenth of it is free, and less than this. */
+    private static final long AMPLE_BYTES = 1L << 30;
+
     private enum Outcome {
         DELETED,
         /** A running query may need its files. It has been made to expire, so a later write deletes it. */
@@ -22,7 +28,7 @@ record Trash(Metastore store, Consumer<String> notices) {
 
     /** Deletes the entries and the history that have expired, and replaced files beyond the limit that they were made with. */
     void trim() {
-        deleteExpired();
+        store.trash.expired().forEach(this::deleteIfAtHand);
         List<TrashEntry> evicted = new ArrayList<>();
         for (TrashEntry entry : store.trash.overLimit()) {
             if (deleteIfAtHand(entry) != Outcome.SKIPPED) {
@@ -37,8 +43,51 @@ record Trash(Metastore store, Consumer<String> notices) {
         }
     }
 
-    private void deleteExpired() {
-        store.trash.expired().forEach(this::deleteIfAtHand);
+    /**
+     * If the disk of a workspace's directory is nearly full, deletes the oldest replaced files on it until it no longer is.
+     *
+     * @param written the size of the write that has just ended, or 0. A disk without room for another such write is nearly
+     *     full too, unless a quarter of it is free
+     */
+    void makeRoom(Path directory, long written) {
+        DiskSpace space = Disk.space(directory);
+        if (space == null) {
+            return;
+        }
+        long least = Math.min(space.total() / 10, AMPLE_BYTES);
+        long lacking = Math.max(least, Math.min(written, space.total() / 4)) - space.free();
+        if (lacking <= 0) {
+            return;
+        }
+        Mounts mounts = new Mounts(store.home);
+        ToLongFunction<TrashEntry> bytesOnDisk = entry -> entry.items().stream()
+                .filter(item -> mounts.shareSpace(Disk.parent(item.place()), directory))
+                .mapToLong(TrashEntry.Item::bytes)
+                .sum();
+        lacking -= deleteUpTo(lacking, store.trash.expired(), bytesOnDisk).stream()
+                .mapToLong(TrashEntry::bytes)
+                .sum();
+        List<TrashEntry> replaced = store.trash.replaced();
+        // A disk that is full of other things gains nothing from the loss of a few small files.
+        if (replaced.stream().mapToLong(bytesOnDisk).sum() >= least / 10) {
+            report(
+                    "The disk of " + Disk.parent(directory) + " is nearly full",
+                    deleteUpTo(lacking, replaced, bytesOnDisk));
+        }
+    }
+
+    /** Deletes entries in order until that has freed enough, and returns those that have gone. */
+    private List<TrashEntry> deleteUpTo(long wanted, List<TrashEntry> entries, ToLongFunction<TrashEntry> bytesOnDisk) {
+        List<TrashEntry> deleted = new ArrayList<>();
+        long freed = 0;
+        for (int i = 0; i < entries.size() && freed < wanted; i++) {
+            long bytes = bytesOnDisk.applyAsLong(entries.get(i));
+            if (bytes > 0 && deleteIfAtHand(entries.get(i)) != Outcome.SKIPPED) {
+                deleted.add(entries.get(i));
+                freed += bytes;
+            }
+        }
+        return deleted;
     }
 
     private void report(String reason, List<TrashEntry> evicted) {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,10 @@ final class Workspace {
         locks.lock(ownership(id));
         return new Workspace(
                 store, id, description + " (process " + ProcessHandle.current().pid() + ")");
+    }
+
+    static boolean isForeignDirectory(Path path) {
+        return String.valueOf(path.getFileName()).startsWith(FOREIGN_PREFIX);
     }
 
     static Map<String, Locks.Mode> ownership(long id) {
@@ -206,13 +211,15 @@ final class Workspace {
                     : placement.hostFor(near, mount).resolve(FOREIGN_PREFIX + Long.toHexString(id));
             directories.add(directory);
             record();
-            new Step.MakeDirectory(directory).apply(store.home);
-            if (directory instanceof RemotePath remote) {
-                Placement.makePrivate(remote);
-            }
+            Permissions.createPrivateDirectory(directory);
             directoriesByMount.put(mount, directory);
         }
         return directory;
+    }
+
+    /** The directories that it has made so far, one on each file system. */
+    List<Path> directories() {
+        return List.copyOf(directories);
     }
 
     /** Whether the process has already connected to each remote file system in which it has a directory. */
@@ -237,6 +244,7 @@ final class Workspace {
                 ? Rounds.of(planned)
                 : planned.stream().map(List::of).toList();
         steps = rounds.stream().flatMap(List::stream).toList();
+        new Sharing(store.home).open(directories, planned);
         store.durably(() -> write(State.MOVING, NO_TRASH));
         state = State.MOVING;
         List<Step> begun = Collections.synchronizedList(new ArrayList<>());
@@ -314,6 +322,13 @@ final class Workspace {
 
     /** Puts back what an unfinished commit has moved. It can be stopped at any point and run again. */
     private void undo() {
+        if (store.originals.copiedWorkspaces().contains(id)) {
+            throw new SkepException(
+                            ErrorCode.IO,
+                            "This home is a copy, and the unfinished " + holder + " belongs to its original")
+                    .withHint(
+                            "Run SHOW TABLES in the original home first. If this home replaces it, remove or rename that one.");
+        }
         for (Path directory : directories) {
             if (!directory.startsWith(store.home.work()) && !Files.isDirectory(directory)) {
                 throw new SkepException(
@@ -351,6 +366,39 @@ final class Workspace {
             }
         });
         state = undone;
+    }
+
+    private boolean reachesOutOfHome() {
+        return !Stream.concat(directories.stream(), steps.stream().flatMap(step -> step.paths().stream()))
+                .allMatch(store.home::contains);
+    }
+
+    /**
+     * In a copy of a home, forgets all that the workspace has outside the home, which is the original's to undo, restore or
+     * clear. An unfinished commit waits until the original has dealt with it, as the copy may yet have to take over.
+     */
+    void leaveToOriginal() {
+        if (reachesOutOfHome() && store.originals.isUnfinished(id)) {
+            return;
+        }
+        directories.removeIf(directory -> !store.home.contains(directory));
+        steps = steps.stream()
+                .filter(step -> step.paths().stream().allMatch(store.home::contains))
+                .toList();
+        store.durably(() -> {
+            store.trash.ofWorkspace(id).stream()
+                    .filter(entry ->
+                            !entry.items().stream().map(TrashEntry.Item::place).allMatch(store.home::contains))
+                    .forEach(store.trash::delete);
+            write(state, trashBytes);
+            if (hasTrash()) {
+                endIfTrashIsEmpty();
+            }
+            if (store.remote != null) {
+                store.remote.outbox().clear(id);
+            }
+            store.originals.forgetWorkspace(id);
+        });
     }
 
     /** The files that are in the workspace again now that its steps are undone. */

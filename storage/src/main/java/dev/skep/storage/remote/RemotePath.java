@@ -52,12 +52,17 @@ public final class RemotePath implements Path {
         store().delete(within(), true);
     }
 
-    public void makePrivate() throws IOException {
-        setMode(0700);
-    }
-
     public void setMode(int mode) throws IOException {
         store().setMode(within(), mode);
+    }
+
+    public void setGroup(String group) throws IOException {
+        store().setGroup(within(), group);
+    }
+
+    /** That of its file system, or null if it has no fixed size. */
+    public @Nullable DiskSpace space() throws IOException {
+        return store().space();
     }
 
     /** Equal for two paths if what is in one can be renamed into the other. */

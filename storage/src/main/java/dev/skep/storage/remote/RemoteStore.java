@@ -57,6 +57,12 @@ public interface RemoteStore {
     /** Sets the permission bits, as in {@code 0750}, where the file system knows users. */
     void setMode(String path, int mode) throws IOException;
 
+    void setGroup(String path, String group) throws IOException;
+
+    /** Null if the file system has no fixed size, or does not tell. */
+    @Nullable
+    DiskSpace space() throws IOException;
+
     boolean isWritable(String directory) throws IOException;
 
     /** The top of the mount point or encryption zone in which the path is or would be. No rename leaves it. */

@@ -1,0 +1,57 @@
+package dev.skep.catalog.embedded;
+
+import dev.skep.data.SkepException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Copies a directory that has to change file systems, with its permissions, and waits until the copy is on the disk. */
+final class DirectoryCopy {
+    private final Path copy;
+    private final Path destination;
+    private final List<Effect> effects = new ArrayList<>();
+    private final List<Path> written = new ArrayList<>();
+
+    private DirectoryCopy(Path copy, Path destination) {
+        this.copy = copy;
+        this.destination = destination;
+    }
+
+    /**
+     * Follows links, since a relative one would lead elsewhere afterwards.
+     *
+     * @param copy a free place in a workspace
+     * @return the effects of renaming the copy to {@code destination}
+     */
+    static List<Effect> make(Path source, Path copy, Path destination) {
+        DirectoryCopy job = new DirectoryCopy(copy, destination);
+        try {
+            Files.createDirectories(Disk.parent(copy));
+            job.copy(source, copy);
+        } catch (IOException e) {
+            throw SkepException.io("copy " + source + " to " + destination, e);
+        }
+        Disk.syncAll(job.written);
+        return job.effects;
+    }
+
+    private void copy(Path from, Path to) throws IOException {
+        Path place = destination.resolve(copy.relativize(to)).normalize();
+        if (Files.isDirectory(from)) {
+            Files.createDirectory(to);
+            effects.add(new Effect.Made(place));
+            for (Path child : Disk.children(from)) {
+                if (!Workspace.isForeignDirectory(child)) {
+                    copy(child, to.resolve(child.getFileName()));
+                }
+            }
+        } else {
+            Files.copy(from, to);
+            effects.add(new Effect.Added(place, FileStamp.of(to), null));
+        }
+        Permissions.carryOver(from, to);
+        written.add(to);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.skep.catalog.embedded;
+
+import dev.skep.catalog.PartitionValues;
+import dev.skep.catalog.StagedFile;
+import dev.skep.catalog.Table;
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
+import dev.skep.storage.Locations;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notes an INSERT OVERWRITE DIRECTORY for a commit. If the directory holds rows of tables, the change goes in their history.
+ * Otherwise the user is told where anything went that is not an earlier query's output.
+ */
+record DirectoryOverwrite(
+        Metastore store,
+        Commit commit,
+        WriterLocks writers,
+        FilePlan files,
+        RowPlan rows,
+        Journal journal,
+        Consumer<String> notices) {
+    /** The names that Skep and Hive give their output, with Hadoop's success marker and checksum files. */
+    private static final Pattern OUTPUT =
+            Pattern.compile("\\.?(0\\d{5}_\\d(_copy_\\d+)?(\\.(gz|bz2|deflate|snappy|lz4|zst))?|_SUCCESS)(\\.crc)?");
+
+    private static final int MOST_NAMES = 3;
+
+    /** A table that reads the directory's files. The partition's name is empty if it has no partitions. */
+    private record Reader(Table table, String partition) {}
+
+    void note(Path directory, List<StagedFile> staged, Map<String, String> settings) {
+        String location = Locations.toUri(directory.toAbsolutePath());
+        writers.wantFiles(location);
+        List<Reader> readers = readers(location);
+        for (Reader reader : readers) {
+            writers.want(
+                    reader.table(),
+                    reader.partition().isEmpty() ? List.of() : PartitionValues.ofName(reader.partition()));
+        }
+        files.prepare(location, staged);
+        commit.plan(() -> {
+            refuseOwnDirectories(directory, store.home.directory(location), settings);
+            if (!readers(location).equals(readers)) {
+                throw SkepException.conflict("A table in " + directory + " was changed");
+            }
+            plan(location, staged, readers);
+        });
+    }
+
+    private void refuseOwnDirectories(Path named, Path canonical, Map<String, String> settings) {
+        String warehouse = settings.get("hive.metastore.warehouse.dir");
+        boolean holdsWarehouse = warehouse != null
+                && store.home.directory(Locations.qualify(warehouse, settings)).startsWith(canonical);
+        if (holdsWarehouse || store.home.isPrivate(canonical)) {
+            throw new SkepException(
+                            ErrorCode.INVALID_STATEMENT,
+                            "Refusing to replace all that is in " + named + ", which "
+                                    + (holdsWarehouse
+                                            ? "is or holds the warehouse"
+                                            : "belongs to the trash or to a temporary table"))
+                    .withHint("Name a directory of its own.");
+        }
+    }
+
+    /** A partition's directory may be a link, under whose own name the metastore knows it. */
+    private List<Reader> readers(String location) {
+        Set<Reader> readers = new LinkedHashSet<>();
+        for (Path directory : Stream.of(
+                        store.home.directory(location), Locations.canonicalEntry(store.home.path(location)))
+                .distinct()
+                .toList()) {
+            for (DirectoryUse use : DirectoryUse.overlapping(store, directory)) {
+                Table table = directory.startsWith(use.directory()) ? use.findPermanentTable(store) : null;
+                if (table != null && table.isPartitioned() != use.partition().isEmpty()) {
+                    readers.add(new Reader(table, use.partition()));
+                }
+            }
+        }
+        return List.copyOf(readers);
+    }
+
+    private void plan(String location, List<StagedFile> staged, List<Reader> readers) {
+        Path directory = store.home.directory(location);
+        Table table = readers.isEmpty() ? null : readers.getFirst().table();
+        Set<String> spared = new TreeSet<>();
+        List<Effect> effects = files.effectsOf(table, () -> {
+            files.empty(directory, staged, old -> disposal(old, staged, spared));
+            files.add(location, staged);
+        });
+        spared.forEach(name -> notices.accept("Left the directories of table " + name + " in " + directory + " alone"));
+        if (table == null) {
+            reportForeignFiles(directory, effects);
+            return;
+        }
+        journal.noteFiles(table, effects);
+        for (Reader reader : readers) {
+            journal.join(table, reader.table());
+            rows.noteFiles(reader.table(), reader.partition());
+        }
+        if (effects.stream().anyMatch(Effect.Trashed.class::isInstance)) {
+            commit.tidy(() -> notices.accept(directory + " held files of table " + table.qualifiedName()
+                    + ", which are now in the trash. RESTORE TABLE " + table.qualifiedName() + " brings them back."));
+        }
+    }
+
+    /**
+     * Leaves what leads to the files of a table or a partition: a partition's directory, when its table's is overwritten, or
+     * a link.
+     *
+     * @param spared gets the names of those tables
+     */
+    private FilePlan.@Nullable Disposal disposal(Path old, List<StagedFile> staged, Set<String> spared) {
+        if (Files.isDirectory(old)) {
+            Path target = Locations.canonical(old);
+            for (DirectoryUse use : DirectoryUse.overlapping(store, target)) {
+                if (use.directory().startsWith(target)) {
+                    spared.add(use.table());
+                    return null;
+                }
+            }
+        }
+        return isOutput(old) && !staged.isEmpty() ? FilePlan.Disposal.REPLACED : FilePlan.Disposal.TRASH;
+    }
+
+    private static boolean isOutput(Path old) {
+        return OUTPUT.matcher(String.valueOf(old.getFileName())).matches() && !Disk.isDirectory(old);
+    }
+
+    private void reportForeignFiles(Path directory, List<Effect> effects) {
+        List<Effect.Trashed> foreign = effects.stream()
+                .filter(effect -> effect instanceof Effect.Trashed && !isOutput(effect.path()))
+                .map(Effect.Trashed.class::cast)
+                .toList();
+        if (foreign.isEmpty()) {
+            return;
+        }
+        String names = foreign.stream()
+                        .limit(MOST_NAMES)
+                        .map(each -> directory.relativize(each.path()).toString())
+                        .collect(Collectors.joining(", "))
+                + (foreign.size() > MOST_NAMES ? " and " + (foreign.size() - MOST_NAMES) + " more" : "");
+        commit.tidy(() -> notices.accept(directory + " held more than a query's output: " + names
+                + ". SHOW TRASH and RESTORE TRASH get that back. It is now in the trash, at "
+                + foreign.getFirst().trash().getParent()));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.skep.catalog.embedded;
+
+import dev.skep.storage.Listing;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out how open a commit's new files may be: no more than those that they replace or, failing that, join. */
+final class PermissionLimits {
+    /** A commit does not read a large directory to the end for this. */
+    private static final int MOST_SAMPLES = 32;
+
+    private final Map<Path, List<Permissions>> replaced = new HashMap<>();
+
+    /** Notes a file or a subdirectory that leaves a directory, in which new files take its place. */
+    void noteReplaced(Path directory, Path old) {
+        if (!Disk.renamesAtomically(directory)) {
+            return;
+        }
+        List<Permissions> limits = replaced.computeIfAbsent(directory, _ -> new ArrayList<>());
+        collect(old, limits);
+        for (Path between = Disk.parent(old);
+                between.startsWith(directory) && !between.equals(directory);
+                between = Disk.parent(between)) {
+            addDirectory(between, limits);
+        }
+    }
+
+    /**
+     * Null if nothing limits a file that goes into this directory.
+     *
+     * @param name the one that the new file asks for. An old file of that name stands for all, which saves a listing
+     */
+    @Nullable
+    Permissions of(Path directory, String name) {
+        List<Permissions> limits = new ArrayList<>(replaced.getOrDefault(directory, List.of()));
+        if (!replaced.containsKey(directory) && Disk.renamesAtomically(directory)) {
+            collect(directory.resolve(name), limits);
+            if (limits.isEmpty()) {
+                samples(directory).forEach(file -> collect(file, limits));
+            }
+        }
+        return limits.stream().reduce(Permissions::and).orElse(null);
+    }
+
+    /** Hidden files hold no rows, so they do not count. */
+    private static void collect(Path path, List<Permissions> limits) {
+        if (Listing.isHidden(String.valueOf(path.getFileName()))) {
+            return;
+        }
+        if (Disk.isDirectory(path)) {
+            addDirectory(path, limits);
+            samples(path).forEach(child -> collect(child, limits));
+            return;
+        }
+        Permissions file = Permissions.find(path);
+        if (file != null) {
+            limits.add(file);
+        }
+    }
+
+    private static void addDirectory(Path directory, List<Permissions> limits) {
+        Permissions found = Permissions.find(directory);
+        if (found != null) {
+            limits.add(found.throughDirectory());
+        }
+    }
+
+    private static List<Path> samples(Path directory) {
+        try (Stream<Path> children = Files.list(directory)) {
+            return children.filter(child -> !Listing.isHidden(String.valueOf(child.getFileName())))
+                    .limit(MOST_SAMPLES)
+                    .toList();
+        } catch (IOException | UncheckedIOException _) {
+            // A directory that takes files but cannot be listed gives nothing to go by.
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.skep.catalog.embedded;
+
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens a workspace to the other users of a shared home, who may have to recover, restore or clear it. A home is shared if
+ * they can write to its work folder. A workspace stays private if its commit moves files in a directory that is closed to them.
+ */
+record Sharing(Home home) {
+    void open(List<Path> workspaceDirectories, List<Step> steps) {
+        Permissions work = Permissions.find(home.work());
+        if (work == null || !work.allows(Permissions.GROUP, Permissions.WRITE)) {
+            return;
+        }
+        Set<Path> touched = steps.stream()
+                .filter(Step.Move.class::isInstance)
+                .flatMap(step -> step.changedDirectories().stream())
+                .filter(directory -> !home.isPrivate(directory))
+                .collect(Collectors.toSet());
+        for (Path directory : workspaceDirectories) {
+            Permissions own = Permissions.find(directory);
+            if (own != null && areOpen(touched, directory, own.group())) {
+                boolean isPublic =
+                        work.allows(Permissions.OTHERS, Permissions.WRITE) && areOpen(touched, directory, null);
+                Permissions.setMode(directory, own.mode() | Permissions.GROUP | (isPublic ? Permissions.OTHERS : 0));
+            }
+        }
+    }
+
+    /**
+     * Whether the members of a group, or with null all users, can list each directory if they can get to the workspace's.
+     * A directory that the commit has yet to make is left out.
+     */
+    private static boolean areOpen(Set<Path> directories, Path workspace, @Nullable String group) {
+        Set<Path> checked = new HashSet<>();
+        for (Path directory : directories) {
+            for (Path path = directory;
+                    path != null && !workspace.startsWith(path) && checked.add(path);
+                    path = path.getParent()) {
+                Permissions found =
+                        path.getFileSystem().equals(workspace.getFileSystem()) ? Permissions.find(path) : null;
+                int rights = directories.contains(path) ? Permissions.READ | Permissions.SEARCH : Permissions.SEARCH;
+                if (found != null
+                        && !found.allows(
+                                found.group().equals(group) ? Permissions.GROUP : Permissions.OTHERS, rights)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.skep.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.skep.storage.FileTrees;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** No write opens a table's rows to users who could not read them before. */
+class PrivateFilesTest {
+    @TempDir
+    Path scratch;
+
+    private Path home;
+    private Path data;
+
+    @BeforeEach
+    void createTable() throws IOException {
+        home = scratch.resolve("home");
+        data = Files.createDirectory(scratch.resolve("data"));
+        Files.writeString(data.resolve("a"), "1\n2\n");
+        Files.writeString(scratch.resolve("loaded"), "3\n");
+        Writes.run(home, "CREATE TABLE t (n int) LOCATION '" + data + "'");
+        chmod(home.resolve("work"), "rwxr-xr-x");
+    }
+
+    private static void chmod(Path path, String mode) throws IOException {
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
+    }
+
+    private static List<String> modesIn(Path directory) {
+        try {
+            List<String> modes = new ArrayList<>();
+            for (Path child : FileTrees.children(directory)) {
+                modes.add(PosixFilePermissions.toString(Files.getPosixFilePermissions(child)));
+            }
+            return modes;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO t VALUES (3); INSERT INTO t VALUES (4); ALTER TABLE t CONCATENATE",
+                "INSERT OVERWRITE TABLE t VALUES (3)",
+                "INSERT OVERWRITE DIRECTORY '${home}/../data' SELECT 3",
+                "LOAD DATA LOCAL INPATH '${home}/../loaded' INTO TABLE t",
+                "LOAD DATA INPATH '${home}/../loaded' OVERWRITE INTO TABLE t",
+                "UPDATE t SET n = 3 WHERE n = 1",
+                "DELETE FROM t WHERE n = 1"
+            })
+    void newFilesAreAsPrivateAsTheOldOnes(String write) throws IOException {
+        chmod(data.resolve("a"), "rw-------");
+        Writes.run(home, write);
+        assertThat(modesIn(data)).containsOnly("rw-------");
+    }
+
+    @Test
+    void aPrivateSubdirectoryCountsForTheFilesInIt() throws IOException {
+        Path hidden = Files.createDirectory(data.resolve("sub"));
+        Files.move(data.resolve("a"), hidden.resolve("a"));
+        chmod(hidden, "rwx------");
+        Writes.run(home, "INSERT OVERWRITE TABLE t SELECT n FROM t");
+        assertThat(modesIn(data)).containsOnly("rw-------");
+    }
+
+    @Test
+    void aFileThatOnlyItsGroupReadsKeepsThatGroup() throws IOException {
+        chmod(data.resolve("a"), "rw-r-----");
+        assumeTrue(System.getProperty("user.name").equals("root"));
+        Files.setAttribute(data.resolve("a"), "unix:gid", 4242);
+        Writes.run(home, "DELETE FROM t WHERE n = 1");
+        assertThat(Files.getAttribute(FileTrees.children(data).getFirst(), "unix:gid"))
+                .isEqualTo(4242);
+        assertThat(modesIn(data)).allMatch(mode -> mode.endsWith("-----"));
+    }
+
+    @Test
+    void stagingTemporaryTablesAndTheTrashAreClosed() {
+        Set<String> seen = new HashSet<>();
+        try (Session session = Writes.session(home, () -> seen.addAll(modesIn(home.resolve("work"))))) {
+            session.query(
+                    "CREATE TEMPORARY TABLE copy AS SELECT * FROM t; INSERT OVERWRITE TABLE t VALUES (3); DROP TABLE t");
+        }
+        assertThat(seen).containsExactly("rwx------");
+    }
+
+    @Test
+    void aGroupThatSharesTheHomeGetsTheTrashOfWhatItCouldRead() throws IOException {
+        chmod(home.resolve("work"), "rwxrwxr-x");
+        chmod(data, "rwxrwx---");
+        Writes.run(home, "INSERT OVERWRITE TABLE t VALUES (3)");
+        assertThat(modesIn(home.resolve("work"))).containsExactly("rwxrwx---");
+
+        chmod(data, "rwx------");
+        Writes.run(home, "EMPTY TRASH; INSERT OVERWRITE TABLE t VALUES (4)");
+        assertThat(modesIn(home.resolve("work"))).containsExactly("rwx------");
+    }
+}
