@@ -1,7 +1,9 @@
 package dev.skep.hadoop;
 
+import dev.skep.storage.FileTrees;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -104,13 +106,25 @@ final class Faults {
         @Override
         public boolean mkdirs(Path path) throws IOException {
             checkUp();
-            return super.mkdirs(path);
+            Files.createDirectories(fileOf(path));
+            return true;
         }
 
         @Override
         public boolean delete(Path path, boolean recursive) throws IOException {
             checkUp();
-            return super.delete(path, recursive);
+            boolean exists = Files.exists(fileOf(path));
+            if (recursive) {
+                FileTrees.delete(fileOf(path));
+            } else {
+                Files.deleteIfExists(fileOf(path));
+            }
+            return exists;
+        }
+
+        private java.nio.file.Path fileOf(Path path) {
+            return java.nio.file.Path.of(
+                    getConf().get("fs.test.folder"), path.toUri().getPath());
         }
 
         @Override
