@@ -223,6 +223,13 @@ DELETE FROM j WHERE id = 1;
 --| {"id":2,"who":7}
 DELETE FROM j WHERE id = 1;
 -- error: column who
+-- file: j/f
+--| {"id":1,"raw":"\\ud83d\\ude00 \\\\ud83d"}
+--| {"id":2,"raw":"cut \\ud83d"}
+DELETE FROM j WHERE id = 1;
+-- error: has half of a surrogate pair
+DELETE FROM j WHERE id = 2;
+TRUNCATE TABLE j FORCE;
 ALTER TABLE j SET SERDEPROPERTIES ('ignore.malformed.json'='true');
 -- file: j/f
 --| {"id":1}

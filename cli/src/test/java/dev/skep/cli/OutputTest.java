@@ -3,6 +3,7 @@ package dev.skep.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,19 @@ class OutputTest {
                 | NULL  | x\\n"y  | NULL       |
                 +-------+--------+------------+
                 """);
+    }
+
+    @Test
+    void oneHugeValueDoesNotWidenTheRowsBeforeIt() {
+        String query =
+                "SELECT space(if(i = 900, 100000, 1)) AS s FROM (SELECT posexplode(split(space(900), ' ')) AS (i, x)) a";
+        List<String> lines = Invocation.in(folder, "--outputformat", "table", "-e", query)
+                .out()
+                .lines()
+                .toList();
+
+        assertThat(lines).hasSize(905);
+        assertThat(lines.stream().filter(line -> line.length() > 10).count()).isOne();
     }
 
     @Test

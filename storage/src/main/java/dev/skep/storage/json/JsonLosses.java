@@ -2,10 +2,17 @@ package dev.skep.storage.json;
 
 import dev.skep.storage.cells.Cells;
 import dev.skep.storage.cells.Findings;
+import dev.skep.storage.text.Lines;
+import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
+import java.util.regex.Pattern;
 
 /** Reports the parts of JSON that a table does not read. It does nothing unless the scan looks for losses. */
 final class JsonLosses {
+    /** One escape. Group 1 is half a surrogate pair, which UTF-8 cannot hold. */
+    private static final Pattern ESCAPE =
+            Pattern.compile("\\\\(?:u(?i:d[89ab]..)\\\\u(?i:d[c-f]..)|(u(?i:d[89a-f]..))|.)");
+
     private final Findings findings;
     private final JsonCursor cursor;
     private final BitSet seen = new BitSet();
@@ -44,12 +51,18 @@ final class JsonLosses {
         }
     }
 
-    /** Reports an object or an array in a column that is not nested: it would be written back as a string. */
+    /** Reports an object or an array, which would be written back as a string, and a string that is not Unicode. */
     void checkScalar(Cells cells, int row) {
         int start = cells.starts()[row];
         if (cells.data()[start] == '{' || cells.data()[start] == '[') {
             String value = Findings.show(cells.data(), start, start + cells.lengths()[row]);
             findings.lose(start, "the fields of " + value + " are not declared");
+        } else if (Lines.indexOf(cells.data(), start, start + cells.lengths()[row], (byte) '\\')
+                < start + cells.lengths()[row]) {
+            String text = new String(cells.data(), start, cells.lengths()[row], StandardCharsets.UTF_8);
+            if (ESCAPE.matcher(text).results().anyMatch(escape -> escape.group(1) != null)) {
+                findings.lose(start, Findings.show(text) + " has half of a surrogate pair");
+            }
         }
     }
 }
