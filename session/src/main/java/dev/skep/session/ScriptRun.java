@@ -169,6 +169,10 @@ final class ScriptRun {
             String value = state.settings().variable(name);
             if (value == null) {
                 undefined.add("${" + name + "}");
+            } else if (name.startsWith("env:") && value.contains("\uFFFD")) {
+                // The JVM has put that character for the bytes that it could not decode.
+                throw new SkepException(ErrorCode.INVALID_VALUE, "${" + name + "} is not UTF-8")
+                        .withHint("Convert the variable's value with iconv.");
             } else if (Secrets.namesSecret(name)) {
                 secrets.add(value);
             }

@@ -26,7 +26,7 @@ public final class FileCommands {
 
     private static final String COPY_OPTIONS = "[-f] [-p] [-d] [-t THREADS] [-q QUEUE] ";
     private static final String PUT = COPY_OPTIONS + "[-l] LOCAL... [TARGET]";
-    private static final String GET = COPY_OPTIONS + "[-ignoreCrc] SOURCE... [LOCAL]";
+    private static final String GET = COPY_OPTIONS + "[-crc] [-ignoreCrc] SOURCE... [LOCAL]";
     private static final String LIST = "[-C] [-d] [-h] [-q] [-R] [-t] [-S] [-r] [-u] [PATH...]";
     private static final String USAGE = "[-s] [-h] [-v] [-x] [PATH...]";
     private static final String REMOVE = "[-f] [-r] [-R] [-skipTrash] [-safely] PATH...";
