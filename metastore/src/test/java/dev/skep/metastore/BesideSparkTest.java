@@ -102,6 +102,12 @@ class BesideSparkTest {
                     .noneMatch(key -> key.startsWith("view."));
         }
 
+        server.alter(
+                "marts",
+                "nested",
+                view -> madeIn("spark_catalog", "landing", "stale").forEach(view::putToParameters));
+        assertThat(skep.run("SELECT * FROM marts.nested")).containsExactly("wrong");
+
         storeView("lost", "select * from items", madeIn("spark_catalog", "landing", "gone"), "gone");
         skep.fails("SELECT * FROM marts.lost", "no longer gives the column gone");
         storeView("far", "select first from items", madeIn("lake", "landing", "first"), "first");

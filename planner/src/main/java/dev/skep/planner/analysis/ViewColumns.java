@@ -3,11 +3,13 @@ package dev.skep.planner.analysis;
 import dev.skep.catalog.SparkViews;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
+import dev.skep.catalog.ViewDefinition;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,9 @@ final class ViewColumns {
         List<String> given = outputs.stream().map(Field::name).toList();
         List<String> columns = TableColumn.names(view.allColumns());
         List<String> remembered = SparkViews.outputNames(view.properties());
-        if (remembered.size() == columns.size()) {
+        ViewDefinition definition = Objects.requireNonNull(view.view());
+        // Spark expands nothing. A program that has replaced the query since may have left Spark's properties behind.
+        if (remembered.size() == columns.size() && definition.text().equals(definition.query())) {
             return byName(remembered, given);
         }
         if (given.size() != columns.size()) {
