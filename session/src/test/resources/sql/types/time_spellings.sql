@@ -35,3 +35,13 @@ SELECT DISTINCT CAST(s AS timestamp), hour(s), date_format(s, 'HH'), unix_timest
     FROM (SELECT explode(array('2021-06-07 09', '2021-06-07 25:00:00', '2021-06-07 09:61', '2021-06-07 9:30 PM',
         '2021-06-07 09.30.00', '2021-06-07-09:30', '2021-06-07_09:30:00', '2021-06-07 noon')) s) t;
 --> NULL|NULL|NULL|NULL|NULL|2021-06-07
+
+-- A pattern that leaves out AM or PM, or a field, keeps the time that it has read.
+SELECT unix_timestamp('2021-06-07 09:30:05', 'yyyy-MM-dd hh:mm:ss') % 86400, unix_timestamp('2021-06-07 02:05', 'yyyy-MM-dd mm:ss') % 86400,
+    unix_timestamp('2021-06-07 21:30:05', 'yyyy-MM-dd hh:mm:ss');
+--> 34205|125|NULL
+-- file: clock/rows.txt
+--| 07.06.2021 09:30
+CREATE EXTERNAL TABLE clock (t timestamp) LOCATION '${dir}/clock' TBLPROPERTIES ('timestamp.formats' = 'dd.MM.yyyy hh:mm');
+SELECT * FROM clock;
+--> 2021-06-07 09:30:00

@@ -1,5 +1,6 @@
 package dev.skep.functions.datetime;
 
+import dev.skep.data.time.ParsedTimes;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -51,8 +52,7 @@ record DateTimeDialect(ResolverStyle style) implements Dialect {
                     if (date == null) {
                         return null;
                     }
-                    LocalTime time =
-                            Objects.requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+                    LocalTime time = ParsedTimes.timeOfDay(fields);
                     return ZonedDateTime.of(
                                     date, time, Objects.requireNonNullElse(fields.query(TemporalQueries.zone()), zone))
                             .toInstant();

@@ -2,6 +2,7 @@ package dev.skep.storage.text;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.time.ParsedTimes;
 import dev.skep.data.vector.FlatVector;
 import java.nio.charset.StandardCharsets;
 import java.text.ParsePosition;
@@ -9,7 +10,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
@@ -18,7 +18,6 @@ import java.time.temporal.TemporalQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -97,10 +96,7 @@ final class TimestampFormats {
                 return LocalDateTime.ofInstant(Instant.from(fields), ZoneOffset.UTC);
             }
             LocalDate date = fields.query(TemporalQueries.localDate());
-            return date == null
-                    ? null
-                    : date.atTime(
-                            Objects.requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
+            return date == null ? null : date.atTime(ParsedTimes.timeOfDay(fields));
         } catch (DateTimeException e) {
             return null;
         }
