@@ -86,6 +86,9 @@ public interface Catalog extends AutoCloseable {
     /** The partitions that have these names, sorted by name. */
     List<Partition> partitionsNamed(Table table, List<String> names);
 
+    /** When the definition or the files of a partition, or without one of the table, last changed, in seconds since 1970. */
+    long lastChanged(Table table, @Nullable Partition partition);
+
     /** The changes, oldest first, to the table of this name and to earlier ones that had it. */
     List<Change> history(String database, String name);
 

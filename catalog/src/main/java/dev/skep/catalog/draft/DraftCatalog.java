@@ -147,6 +147,11 @@ public final class DraftCatalog implements Catalog {
     }
 
     @Override
+    public long lastChanged(Table table, @Nullable Partition partition) {
+        return table.created();
+    }
+
+    @Override
     public List<Change> history(String database, String name) {
         return List.of();
     }

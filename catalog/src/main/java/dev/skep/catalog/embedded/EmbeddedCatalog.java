@@ -187,6 +187,11 @@ public final class EmbeddedCatalog implements Catalog {
     }
 
     @Override
+    public long lastChanged(Table table, @Nullable Partition partition) {
+        return store().rowsOf(table).lastChanged(table, partition);
+    }
+
+    @Override
     public List<Change> history(String database, String name) {
         Table table = store().rows.findTable(lower(database), lower(name));
         return store().history.of(lower(database) + "." + lower(name), table).stream()

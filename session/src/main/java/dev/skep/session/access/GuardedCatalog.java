@@ -97,6 +97,11 @@ final class GuardedCatalog implements Catalog {
     }
 
     @Override
+    public long lastChanged(Table table, @Nullable Partition partition) {
+        return catalog.lastChanged(table, partition);
+    }
+
+    @Override
     public List<String> partitionNames(Table table, List<@Nullable String> leadingValues) {
         return catalog.partitionNames(table, leadingValues);
     }

@@ -1,5 +1,6 @@
 package dev.skep.session.show;
 
+import dev.skep.catalog.ChangeTime;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableKind;
@@ -30,12 +31,13 @@ record ShowPropertiesCommand(ShowStatement.Properties statement) implements Comm
         report.emit(context);
     }
 
-    /** What Hive calls the parameters of a table or a partition, sorted: its properties and its basic statistics. */
+    /** What Hive calls the parameters of a table or a partition, sorted: its properties, the time of its last change and its basic statistics. */
     static Map<String, String> parameters(CommandContext context, Table table, @Nullable Partition partition) {
         Map<String, String> parameters = new TreeMap<>(partition == null ? table.properties() : partition.properties());
         if (partition == null && table.kind() == TableKind.EXTERNAL_TABLE) {
             parameters.put("EXTERNAL", "TRUE");
         }
+        parameters.put(ChangeTime.PROPERTY, Long.toString(context.catalog().lastChanged(table, partition)));
         try {
             parameters.putAll(StatisticsReport.basic(context, table, partition));
         } catch (SkepException e) {
