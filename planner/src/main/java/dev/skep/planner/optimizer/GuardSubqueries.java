@@ -39,14 +39,11 @@ record GuardSubqueries(ColumnIds ids) implements Rule {
     }
 
     private PlanNode guard(Apply apply, PlanNode tree) {
-        Set<Column> available = new HashSet<>(apply.input().output());
-        Set<Column> outer = new LinkedHashSet<>(new Correlation(available, ids).columnsIn(apply.subquery()));
-        boolean mayFindSeveral = apply.kind() == Apply.Kind.SCALAR && !Plans.hasAtMostOneRow(apply.subquery());
-        boolean subqueryCanFail = !outer.isEmpty()
-                && (mayFindSeveral || Plans.nodes(apply.subquery()).stream().anyMatch(Terms::canFail));
-        if (!subqueryCanFail && !Expressions.canFail(apply.value())) {
+        if (!Terms.canFail(apply)) {
             return apply;
         }
+        Set<Column> available = new HashSet<>(apply.input().output());
+        Set<Column> outer = new LinkedHashSet<>(new Correlation(available, ids).columnsIn(apply.subquery()));
         outer.addAll(Expressions.columns(apply.value()));
         outer.retainAll(available);
         Expression guard = outer.isEmpty() ? Literal.TRUE : whenRead(apply.result(), tree, available);

@@ -79,7 +79,13 @@ final class PushPredicates implements Rule {
             case Aggregate aggregate
             when !aggregate.keys().isEmpty() -> through(aggregate, aggregate.keys(), conjuncts);
             case Window window -> through(window, window.partitionKeys(), conjuncts);
-            case Sort _, Distribute _, Unnest _, Identify _, Apply _ ->
+            case Apply apply -> {
+                // Correlated conjuncts pass too, since they may guard this subquery.
+                Set<Column> passing = Terms.columns(conjuncts);
+                passing.remove(apply.result());
+                yield through(apply, List.copyOf(passing), conjuncts);
+            }
+            case Sort _, Distribute _, Unnest _, Identify _ ->
                 through(
                         node,
                         conjuncts.isEmpty()

@@ -19,8 +19,10 @@ import dev.skep.expression.function.Accumulator;
 import dev.skep.expression.function.Binding;
 import dev.skep.plan.logical.Aggregate;
 import dev.skep.plan.logical.AggregateCall;
+import dev.skep.plan.logical.Apply;
 import dev.skep.plan.logical.PlanNode;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -114,9 +116,25 @@ final class Terms {
 
     /** Whether the node may raise an error for some row of its input, or for a total of them. */
     static boolean canFail(PlanNode node) {
+        return canFailItself(node) || (node instanceof Apply apply && subqueryCanFail(apply));
+    }
+
+    private static boolean canFailItself(PlanNode node) {
         return NodeExpressions.of(node).stream().anyMatch(Expressions::canFail)
                 || (node instanceof Aggregate aggregate
                         && aggregate.calls().stream().anyMatch(Terms::mayOverflow));
+    }
+
+    /** Whether the subquery reads the outer row, and may fail for one. A scalar one does so by finding a second row. */
+    private static boolean subqueryCanFail(Apply apply) {
+        Set<Column> outer = new HashSet<>(apply.input().output());
+        List<PlanNode> nodes = Plans.nodes(apply.subquery());
+        boolean isCorrelated = nodes.stream()
+                .flatMap(node -> NodeExpressions.of(node).stream())
+                .anyMatch(value -> readsAny(value, outer));
+        boolean mayFindSeveral = apply.kind() == Apply.Kind.SCALAR && !Plans.hasAtMostOneRow(apply.subquery());
+        // The nodes of nested subqueries are in the list already.
+        return isCorrelated && (mayFindSeveral || nodes.stream().anyMatch(Terms::canFailItself));
     }
 
     /** Whether it is a sum whose type has no room to spare. Narrower numbers would take billions of rows to overflow. */
