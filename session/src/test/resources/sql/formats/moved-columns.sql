@@ -154,3 +154,16 @@ ANALYZE TABLE retyped COMPUTE STATISTICS FOR COLUMNS;
 ALTER TABLE retyped CHANGE n n string;
 SELECT min(n), max(n) FROM retyped;
 --> 10|9
+
+-- Files keep their old names when they move, so they can go only to a table that knows these.
+CREATE TABLE origin (a string) PARTITIONED BY (p int) STORED AS PARQUET;
+INSERT INTO origin VALUES ('kept', 1);
+ALTER TABLE origin CHANGE a b string CASCADE;
+CREATE TABLE stranger (b string) PARTITIONED BY (p int) STORED AS PARQUET;
+ALTER TABLE stranger EXCHANGE PARTITION (p=1) WITH TABLE origin;
+-- error: may have columns under old names
+
+CREATE TABLE twin LIKE origin;
+ALTER TABLE twin EXCHANGE PARTITION (p=1) WITH TABLE origin;
+SELECT * FROM twin;
+--> kept|1

@@ -9,6 +9,7 @@ import dev.skep.storage.columnar.FieldNames;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -135,6 +136,12 @@ public final class ColumnHistory {
     /** The columns before the first change, or none if there was no change. */
     public List<String> oldestNames() {
         return changes.isEmpty() ? List.of() : changes.getFirst().before;
+    }
+
+    /** Whether files from a table with the other history keep their renamed columns in a table with this one. */
+    public boolean knowsRenamesOf(ColumnHistory other) {
+        return other.changes.stream().allMatch(change -> change.before.equals(change.after))
+                || Collections.indexOfSubList(changes, other.changes) == 0;
     }
 
     /** Whether a column had this name at some recorded change. */

@@ -10,6 +10,7 @@ import dev.skep.data.SkepException;
 import dev.skep.sql.ast.Alteration;
 import dev.skep.sql.ast.ColumnDefinition;
 import dev.skep.sql.ast.PartitionSpec;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.PartitionPaths;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -102,6 +103,13 @@ record PartitionChanges(AlterTarget target) {
                     ErrorCode.TYPE_MISMATCH,
                     source.qualifiedName() + " and " + table.qualifiedName()
                             + " are not tables with the same columns and partition keys");
+        }
+        if (!ColumnHistory.of(table.properties()).knowsRenamesOf(ColumnHistory.of(source.properties()))) {
+            throw new SkepException(
+                            ErrorCode.INVALID_STATEMENT,
+                            "The files of " + source.qualifiedName() + " may have columns under old names, which "
+                                    + table.qualifiedName() + " would not find")
+                    .withHint("Copy the rows with INSERT, or make the other table with CREATE TABLE ... LIKE.");
         }
         PartitionSpec spec = exchange.partition();
         List<Partition> moving = PartitionSpecs.existing(target.context().catalog(), source, spec);

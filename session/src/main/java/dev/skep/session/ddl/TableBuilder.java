@@ -13,6 +13,7 @@ import dev.skep.session.settings.KnownSettings;
 import dev.skep.sql.ast.DefinitionStatement;
 import dev.skep.sql.ast.TableClauses;
 import dev.skep.sql.ast.TableName;
+import dev.skep.storage.ColumnHistory;
 import dev.skep.storage.FileFormat;
 import dev.skep.storage.FileFormats;
 import dev.skep.storage.Listing;
@@ -27,7 +28,7 @@ import java.util.Random;
 public final class TableBuilder {
     /** The properties that say how files are read, which LIKE copies. */
     private static final List<String> LAYOUT_PROPERTIES =
-            List.of("avro.schema.", "bucketing_version", "orc.", "parquet.", "serialization.");
+            List.of("avro.schema.", "bucketing_version", "orc.", "parquet.", "serialization.", ColumnHistory.KEY);
 
     private TableBuilder() {}
 

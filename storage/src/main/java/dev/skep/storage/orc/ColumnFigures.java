@@ -11,16 +11,22 @@ import dev.skep.data.vector.LongVector;
 import dev.skep.data.vector.Nanos;
 import dev.skep.storage.columnar.Extremes;
 import dev.skep.storage.columnar.Packed;
+import dev.skep.storage.time.HybridCalendar;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 import org.apache.orc.OrcProto;
 
 /** The statistics of a column for a group of rows, a stripe or a file. */
 final class ColumnFigures {
+    /** Readers with another calendar or other zone rules misplace old bounds by some days, so these are widened. */
+    private static final int OLD_MARGIN_DAYS = 31;
+
     private final DataType type;
     private final Extremes extremes;
     private long count;
     private boolean hasNull;
+    private boolean hasNullParent;
     /** The number of true values, or the length of all strings. */
     private long total;
 
@@ -60,8 +66,14 @@ final class ColumnFigures {
         extremes.add(other.extremes);
         count += other.count;
         hasNull |= other.hasNull;
+        hasNullParent |= other.hasNullParent;
         total += other.total;
         sum += other.sum;
+    }
+
+    /** A field of a NULL struct is stored nowhere, but Spark skips rows in which it looks for NULL by the field's statistics. */
+    void countNullParent() {
+        hasNullParent = true;
     }
 
     boolean hasNull() {
@@ -70,7 +82,7 @@ final class ColumnFigures {
 
     OrcProto.ColumnStatistics toMessage() {
         OrcProto.ColumnStatistics.Builder message =
-                OrcProto.ColumnStatistics.newBuilder().setNumberOfValues(count).setHasNull(hasNull);
+                OrcProto.ColumnStatistics.newBuilder().setNumberOfValues(count).setHasNull(hasNull || hasNullParent);
         FlatVector bounds = extremes.bounds();
         if (type == PrimitiveType.BOOLEAN) {
             message.setBucketStatistics(OrcProto.BucketStatistics.newBuilder().addCount(total));
@@ -104,8 +116,8 @@ final class ColumnFigures {
                     .setMaximum(values[1]));
         } else if (type == PrimitiveType.DATE) {
             message.setDateStatistics(OrcProto.DateStatistics.newBuilder()
-                    .setMinimum((int) values[0])
-                    .setMaximum((int) values[1]));
+                    .setMinimum((int) (values[0] - dateMargin(values[0])))
+                    .setMaximum((int) (values[1] + dateMargin(values[1]))));
         } else if (type instanceof DecimalType decimal) {
             message.setDecimalStatistics(OrcProto.DecimalStatistics.newBuilder()
                     .setMinimum(new BigDecimal(bounds.bigInteger(0), decimal.scale()).toPlainString())
@@ -120,12 +132,22 @@ final class ColumnFigures {
      * column. The nanoseconds within the millisecond are stored plus 1.
      */
     private static OrcProto.TimestampStatistics.Builder times(LongVector bounds) {
+        long min = millis(bounds, 0);
+        long max = millis(bounds, 1);
         OrcProto.TimestampStatistics.Builder times = OrcProto.TimestampStatistics.newBuilder()
-                .setMinimumUtc(millis(bounds, 0))
+                .setMinimumUtc(min - timeMargin(min))
                 .setMinimumNanos(Nanos.fraction(bounds, 0) % TimestampColumn.NANOS_PER_MILLI + 1);
         return Nanos.fraction(bounds, 1) % TimestampColumn.NANOS_PER_MILLI == 0
-                ? times.setMaximumUtc(millis(bounds, 1)).setMaximumNanos(1)
-                : times.setMaximumUtc(millis(bounds, 1) + 1);
+                ? times.setMaximumUtc(max + timeMargin(max)).setMaximumNanos(1)
+                : times.setMaximumUtc(max + timeMargin(max) + 1);
+    }
+
+    private static long dateMargin(long day) {
+        return day < HybridCalendar.FIRST_GREGORIAN_DAY ? OLD_MARGIN_DAYS : 0;
+    }
+
+    private static long timeMargin(long millis) {
+        return millis < OrcRanges.SOUND_TIMESTAMPS_FROM ? TimeUnit.DAYS.toMillis(OLD_MARGIN_DAYS) : 0;
     }
 
     private static long millis(LongVector timestamps, int row) {

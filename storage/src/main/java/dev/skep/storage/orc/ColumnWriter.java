@@ -44,6 +44,11 @@ abstract class ColumnWriter {
                 .setKind(hasIntegers ? OrcProto.ColumnEncoding.Kind.DIRECT_V2 : OrcProto.ColumnEncoding.Kind.DIRECT);
     }
 
+    /** The writers of a struct's fields. */
+    List<ColumnWriter> fields() {
+        return List.of();
+    }
+
     /** Called before a group's runs are ended. */
     void beforeGroupEnd() {}
 
@@ -65,9 +70,19 @@ abstract class ColumnWriter {
         boolean hasNulls = values.count() < rows.count();
         present.writePresence(hasNulls ? rows.vector().nulls() : null, rows.count());
         groupFigures.count(values, hasNulls);
+        if (hasNulls) {
+            countNullInFields();
+        }
         rawBytes += type.isNested() ? 0 : values.rawBytes();
         if (values.count() > 0) {
             writeValues(values, groupFigures.extremes());
+        }
+    }
+
+    private void countNullInFields() {
+        for (ColumnWriter field : fields()) {
+            field.groupFigures.countNullParent();
+            field.countNullInFields();
         }
     }
 

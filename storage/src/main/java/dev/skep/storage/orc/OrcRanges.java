@@ -25,7 +25,7 @@ final class OrcRanges {
     /** The Java writer version whose bounds on short decimals are wrong. */
     private static final int WRONG_DECIMALS = 6;
     /** 1901. Earlier bounds depend on the writer's calendar and on its idea of local mean time. */
-    private static final long SOUND_TIMESTAMPS_FROM = -2_177_452_800_000L;
+    static final long SOUND_TIMESTAMPS_FROM = -2_177_452_800_000L;
     /** Bounds are in milliseconds, and writers misplace them by an hour around a change of the clocks. */
     private static final long TIMESTAMP_MARGIN = 3_601_000;
 
@@ -85,17 +85,18 @@ final class OrcRanges {
                     ? exactTimes(stored, statistics.getTimestampStatistics())
                     : ValueRange.UNKNOWN;
         }
-        return statistics.hasStringStatistics() && !isExact(statistics.getStringStatistics())
-                ? null
-                : Evolution.extremes(stored, wanted, range);
+        return mayBeWidened(statistics) ? null : Evolution.extremes(stored, wanted, range);
     }
 
     /**
-     * Trino shortens string bounds without saying so. It can write under the Java writer's name, and a merge of files by that
-     * writer keeps the shortened bounds. So only Skep's own are known to be values.
+     * Skep widens the bounds of old dates. Trino shortens those of strings without saying so; it can write under the Java
+     * writer's name, and that writer keeps such bounds when it merges files. So only Skep's own are known to be values.
      */
-    private boolean isExact(OrcProto.StringStatistics text) {
-        return footer.isBySkep() && !text.hasLowerBound() && !text.hasUpperBound();
+    private boolean mayBeWidened(OrcProto.ColumnStatistics statistics) {
+        OrcProto.StringStatistics text = statistics.getStringStatistics();
+        return statistics.hasStringStatistics()
+                ? !footer.isBySkep() || text.hasLowerBound() || text.hasUpperBound()
+                : statistics.getDateStatistics().getMinimum() < HybridCalendar.FIRST_GREGORIAN_DAY;
     }
 
     /**

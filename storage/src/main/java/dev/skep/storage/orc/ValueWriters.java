@@ -22,7 +22,7 @@ final class ValueWriters {
     private ValueWriters() {}
 
     /** A column with the same streams in every stripe. */
-    private static final class Simple extends ColumnWriter {
+    private static class Simple extends ColumnWriter {
         private final List<Output> outputs;
         private final Consumer<Packed> encoding;
 
@@ -139,7 +139,12 @@ final class ValueWriters {
     }
 
     static ColumnWriter structs(DataType type, OrcCompression compression, List<ColumnWriter> fields) {
-        return new Simple(type, compression, values -> writeFields(values, fields));
+        return new Simple(type, compression, values -> writeFields(values, fields)) {
+            @Override
+            List<ColumnWriter> fields() {
+                return fields;
+            }
+        };
     }
 
     private static void writeFields(Packed structs, List<ColumnWriter> fields) {

@@ -105,7 +105,7 @@ record SchemaNode(
         }
         SchemaNode child = children.getFirst();
         boolean named = name().equals("array") || name().equals(listName + "_tuple");
-        if (wanted instanceof StructType struct) {
+        if (wanted instanceof StructType struct && !LeafType.isUntyped(child.element())) {
             boolean isField = Field.indexOf(struct.fields(), child.name()) >= 0;
             return !child.isLeaf() && !child.isRepeated() && !(isField && (named || !name().matches("list|bag")));
         }
