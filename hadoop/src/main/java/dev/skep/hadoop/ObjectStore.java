@@ -69,7 +69,13 @@ final class ObjectStore extends HadoopStore {
     public void rename(String from, String to, boolean replaces) throws IOException {
         boolean isDirectory =
                 calls.get(from, () -> system.getFileStatus(at(from)).isDirectory());
-        super.rename(from, to, replaces);
+        if (isDirectory && calls.get(from, () -> system.listStatus(at(from)).length == 0 && find(to) == null)) {
+            // Not every store can copy the marker of an empty directory.
+            makeDirectories(to);
+            super.delete(from, false);
+        } else {
+            super.rename(from, to, replaces);
+        }
         if (isDirectory) {
             removeTraces(from);
         }

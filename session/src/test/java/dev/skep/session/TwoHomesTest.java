@@ -160,6 +160,17 @@ class TwoHomesTest {
     }
 
     @Test
+    void aCopyLeavesATrashThatItSharesThroughALink() throws IOException {
+        Path work = Files.createDirectory(scratch.resolve("work"));
+        Files.createSymbolicLink(Files.createDirectory(first).resolve("work"), work);
+        Writes.run(first, "CREATE TABLE t AS SELECT 1 AS n; DROP TABLE t");
+        FileTrees.copy(first.resolve("metastore"), Files.createDirectory(second).resolve("metastore"));
+        Files.createSymbolicLink(second.resolve("work"), work);
+        Writes.run(second, "EMPTY TRASH");
+        assertThat(Writes.rows(first, "RESTORE TABLE t; SELECT n FROM t")).containsExactly("1");
+    }
+
+    @Test
     void aCopyTakesOverOnceTheOriginalHasGone() throws IOException {
         Writes.run(
                 first,

@@ -8,6 +8,7 @@ import dev.skep.data.SkepException;
 import dev.skep.storage.Locations;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,6 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Notes an INSERT OVERWRITE DIRECTORY for a commit. If the directory holds rows of tables, the change goes in their history.
@@ -95,13 +95,25 @@ record DirectoryOverwrite(
         Path directory = store.home.directory(location);
         Table table = readers.isEmpty() ? null : readers.getFirst().table();
         Set<String> spared = new TreeSet<>();
+        Set<Path> output = new HashSet<>();
         List<Effect> effects = files.effectsOf(table, () -> {
-            files.empty(directory, staged, old -> disposal(old, staged, spared));
+            files.empty(directory, staged, old -> {
+                if (Files.isDirectory(old)) {
+                    List<String> tables = tablesBehind(old);
+                    spared.addAll(tables);
+                    return tables.isEmpty() ? FilePlan.Disposal.TRASH : null;
+                }
+                if (!OUTPUT.matcher(String.valueOf(old.getFileName())).matches()) {
+                    return FilePlan.Disposal.TRASH;
+                }
+                output.add(old);
+                return staged.isEmpty() ? FilePlan.Disposal.TRASH : FilePlan.Disposal.REPLACED;
+            });
             files.add(location, staged);
         });
         spared.forEach(name -> notices.accept("Left the directories of table " + name + " in " + directory + " alone"));
         if (table == null) {
-            reportForeignFiles(directory, effects);
+            reportForeignFiles(directory, effects, output);
             return;
         }
         journal.noteFiles(table, effects);
@@ -115,32 +127,18 @@ record DirectoryOverwrite(
         }
     }
 
-    /**
-     * Leaves what leads to the files of a table or a partition: a partition's directory, when its table's is overwritten, or
-     * a link.
-     *
-     * @param spared gets the names of those tables
-     */
-    private FilePlan.@Nullable Disposal disposal(Path old, List<StagedFile> staged, Set<String> spared) {
-        if (Files.isDirectory(old)) {
-            Path target = Locations.canonical(old);
-            for (DirectoryUse use : DirectoryUse.overlapping(store, target)) {
-                if (use.directory().startsWith(target)) {
-                    spared.add(use.table());
-                    return null;
-                }
-            }
-        }
-        return isOutput(old) && !staged.isEmpty() ? FilePlan.Disposal.REPLACED : FilePlan.Disposal.TRASH;
+    /** The tables that have a directory, their own or a partition's, at or under this one. It may be a link. */
+    private List<String> tablesBehind(Path directory) {
+        Path target = Locations.canonical(directory);
+        return DirectoryUse.overlapping(store, target).stream()
+                .filter(use -> use.directory().startsWith(target))
+                .map(DirectoryUse::table)
+                .toList();
     }
 
-    private static boolean isOutput(Path old) {
-        return OUTPUT.matcher(String.valueOf(old.getFileName())).matches() && !Disk.isDirectory(old);
-    }
-
-    private void reportForeignFiles(Path directory, List<Effect> effects) {
+    private void reportForeignFiles(Path directory, List<Effect> effects, Set<Path> output) {
         List<Effect.Trashed> foreign = effects.stream()
-                .filter(effect -> effect instanceof Effect.Trashed && !isOutput(effect.path()))
+                .filter(effect -> effect instanceof Effect.Trashed && !output.contains(effect.path()))
                 .map(Effect.Trashed.class::cast)
                 .toList();
         if (foreign.isEmpty()) {

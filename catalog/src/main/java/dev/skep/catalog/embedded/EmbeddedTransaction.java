@@ -160,7 +160,8 @@ final class EmbeddedTransaction implements Transaction {
         plan(table, () -> {
             String location = rows.planWrite(table, values, overwrite, staged);
             Path directory = store.home.directory(location);
-            if (table.ownsFiles()) {
+            if (table.ownsFiles() && store.originals.exist()) {
+                store.originals.checkUnused(store.home.directory(table.location()));
                 store.originals.checkUnused(directory);
             }
             removal.accept(location);

@@ -43,9 +43,9 @@ final class Home {
         return canonicalRoot;
     }
 
-    /** Whether this canonical path is in the home, so that a copy of the home has its own. */
+    /** Whether a path is in the home, and not behind a link that leads out of it, so that a copy of the home has its own. */
     boolean contains(Path path) {
-        return path.startsWith(canonicalRoot);
+        return Locations.canonicalEntry(path).startsWith(canonicalRoot);
     }
 
     Path path(String location) {

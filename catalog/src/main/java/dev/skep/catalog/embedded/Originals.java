@@ -101,10 +101,14 @@ final class Originals implements AutoCloseable {
         return null;
     }
 
+    boolean exist() {
+        return !living.isEmpty();
+    }
+
     /** The tables and partitions of the originals that overlap a canonical directory outside this home. */
     List<DirectoryUse> overlapping(Path directory) {
         List<DirectoryUse> uses = new ArrayList<>();
-        for (Original original : home.contains(directory) ? List.<Original>of() : living) {
+        for (Original original : !exist() || home.contains(directory) ? List.<Original>of() : living) {
             original.home().useSettings(home.settings());
             for (DirectoryUse use : DirectoryUse.in(original.sqlite(), original.home(), directory)) {
                 String table = use.table() + " of the home " + original.home().root();
@@ -135,7 +139,7 @@ final class Originals implements AutoCloseable {
 
     /** The workspaces that came with the copy and have not been parted from the originals' files yet. */
     List<Long> copiedWorkspaces() {
-        return !living.isEmpty()
+        return exist()
                 ? sqlite.query("SELECT id FROM copied_workspaces JOIN workspaces USING (id)", row -> row.getLong(1))
                 : List.of();
     }

@@ -1,0 +1,47 @@
+package dev.skep.catalog.embedded;
+
+import static dev.skep.catalog.embedded.Tables.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A move never replaces a file, and its undoing copes with a crash between the link and the unlink. */
+class MoveTest {
+    @TempDir
+    Path scratch;
+
+    @Test
+    void nothingIsRenamedOverAnotherFile() throws IOException {
+        Path theirs = write(scratch.resolve("theirs"), "theirs");
+        Path file = write(scratch.resolve("directory/file"), "ours");
+        Path link = Files.createSymbolicLink(scratch.resolve("link"), file);
+        for (Path source : List.of(file, link, file.getParent())) {
+            assertThatThrownBy(() -> Disk.renameUnlessTaken(source, theirs))
+                    .isInstanceOf(FileAlreadyExistsException.class);
+            assertThat(source).exists();
+        }
+        assertThat(theirs).hasContent("theirs");
+        Disk.renameUnlessTaken(link, scratch.resolve("free"));
+        assertThat(scratch.resolve("free")).isSymbolicLink();
+    }
+
+    @Test
+    void aFileUnderBothNamesKeepsOnlyTheOldOne() throws IOException {
+        Home home = new Home(scratch.resolve("home"));
+        Path table = Files.createDirectory(scratch.resolve("table"));
+        for (Path directory : List.of(home.work().resolve("1/staging"), scratch.resolve("incoming"))) {
+            Path source = write(directory.resolve("rows"), "rows");
+            Path target = Files.createLink(table.resolve("rows"), source);
+            new Step.Move(source, target, FileStamp.of(source)).undo(home);
+            assertThat(table).isEmptyDirectory();
+            assertThat(Disk.children(directory)).containsExactly(source);
+        }
+    }
+}
