@@ -50,7 +50,7 @@ public final class EmbeddedCatalog implements Catalog {
     private final MissingDirectories missingDirectories = new MissingDirectories();
     private final @Nullable Supplier<RemoteMetastore> connector;
 
-    private Patience patience = new Patience(StatementContext.of(Map.of()), _ -> {}, () -> {});
+    private LockTimeout lockTimeout = new LockTimeout(StatementContext.of(Map.of()), _ -> {}, () -> {});
     private Consumer<String> notices = _ -> {};
     private @Nullable RemoteMetastore elsewhere;
     private @Nullable Metastore store;
@@ -218,7 +218,7 @@ public final class EmbeddedCatalog implements Catalog {
         Remote remote = store().remote;
         return remote == null || listings > 0
                 ? whileListingInHome(tables, listing)
-                : remote.locks().whileListing(tables, patience, () -> whileListingInHome(tables, listing));
+                : remote.locks().whileListing(tables, lockTimeout, () -> whileListingInHome(tables, listing));
     }
 
     private <T> T whileListingInHome(Collection<Table> tables, Supplier<T> listing) {
@@ -348,7 +348,7 @@ public final class EmbeddedCatalog implements Catalog {
     public void beginStatement(StatementContext context, Consumer<String> notices, Runnable checkCancelled) {
         home.useSettings(context.settings());
         this.notices = notices;
-        patience = new Patience(context, notices, checkCancelled);
+        lockTimeout = new LockTimeout(context, notices, checkCancelled);
     }
 
     @Override

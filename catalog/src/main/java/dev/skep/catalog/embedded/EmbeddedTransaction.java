@@ -56,7 +56,7 @@ final class EmbeddedTransaction implements Transaction {
         Retention retention = Retention.of(context);
         Locks locks = store.newLocks();
         this.workspace = Workspace.create(store, locks, description + " by " + context.user());
-        this.writers = new WriterLocks(store, locks, workspace, new Patience(context, notices, checkCancelled));
+        this.writers = new WriterLocks(store, locks, workspace, new LockTimeout(context, notices, checkCancelled));
         HistoryRows.Author author = new HistoryRows.Author(workspace.id(), description, context.user(), retention);
         this.files = new FilePlan(store, workspace, new TrashPlan(author), notices);
         this.journal = new Journal(store, author);

@@ -49,28 +49,28 @@ final class RemoteLocks {
         this.ownership = store.newLocks();
     }
 
-    private static boolean isWanted(Patience patience) {
-        return patience.context().flag("skep.metastore.locks", true);
+    private static boolean isWanted(LockTimeout lockTimeout) {
+        return lockTimeout.context().flag("skep.metastore.locks", true);
     }
 
     /** Keeps all others out of these tables and partitions until {@link #unlockWritten}. */
-    void lockForWriting(Collection<LockService.Target> targets, String description, Patience patience) {
+    void lockForWriting(Collection<LockService.Target> targets, String description, LockTimeout lockTimeout) {
         List<LockService.Target> missing = targets.stream()
                 .filter(target -> !written.contains(target) && !written.contains(target.wholeTable()))
                 .toList();
-        if (missing.isEmpty() || !isWanted(patience)) {
+        if (missing.isEmpty() || !isWanted(lockTimeout)) {
             return;
         }
         LockService service = remote.locks();
         if (service == null) {
             if (!warned) {
-                patience.tell(
+                lockTimeout.tell(
                         "The metastore offers no locks, so only statements of this home keep out of each other's way.");
             }
             warned = true;
             return;
         }
-        writeRequests.add(acquire(service, missing, true, description, patience, _ -> {}));
+        writeRequests.add(acquire(service, missing, true, description, lockTimeout, _ -> {}));
         written.addAll(missing);
     }
 
@@ -86,21 +86,21 @@ final class RemoteLocks {
     }
 
     /** Runs a listing while nobody holds these tables for writing, but this session. */
-    <T> T whileListing(Collection<Table> tables, Patience patience, Supplier<T> listing) {
+    <T> T whileListing(Collection<Table> tables, LockTimeout lockTimeout, Supplier<T> listing) {
         Set<LockService.Target> targets = new HashSet<>();
         tables.stream()
                 .filter(table -> !table.temporary())
                 .map(LockService.Target::of)
                 .forEach(targets::add);
         written.forEach(target -> targets.remove(target.wholeTable()));
-        LockService service = targets.isEmpty() || !isWanted(patience) ? null : remote.locks();
+        LockService service = targets.isEmpty() || !isWanted(lockTimeout) ? null : remote.locks();
         if (service == null) {
             return listing.get();
         }
         boolean writes = !written.isEmpty();
         // Two statements that wait for each other should not both start again.
         long limit = new Random().nextLong(WRITERS_WAIT_MILLIS, 2 * WRITERS_WAIT_MILLIS);
-        long id = acquire(service, targets, false, "a query", patience, elapsed -> {
+        long id = acquire(service, targets, false, "a query", lockTimeout, elapsed -> {
             if (elapsed.toMillis() > limit) {
                 unlockWritten();
             }
@@ -120,7 +120,7 @@ final class RemoteLocks {
             Collection<LockService.Target> targets,
             boolean exclusive,
             String description,
-            Patience patience,
+            LockTimeout lockTimeout,
             Consumer<Duration> waiting) {
         ownership.lock(Workspace.ownership(owner));
         LockService.Request request = alone(() -> service.request(targets, exclusive, description));
@@ -129,7 +129,7 @@ final class RemoteLocks {
             if (!request.granted()) {
                 Locks.await(() -> alone(() -> service.isGranted(request.id())), LONGEST_PAUSE_MILLIS, elapsed -> {
                     waiting.accept(elapsed);
-                    patience.waiting(elapsed, () -> inTheWay(service, targets, exclusive));
+                    lockTimeout.waiting(elapsed, () -> inTheWay(service, targets, exclusive));
                     Recovery.undoAbandoned(store);
                 });
             }

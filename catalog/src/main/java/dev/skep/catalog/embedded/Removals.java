@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.Table;
 import dev.skep.catalog.TrashEntry;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
@@ -21,6 +22,12 @@ record Removals(Metastore store, Commit commit, Workspace workspace, WriterLocks
                 .toList();
         for (Path entry : entries) {
             workspace.stayOutOf(entry);
+            for (DirectoryUse use : DirectoryUse.overlapping(store, entry)) {
+                Table table = entry.startsWith(use.directory()) ? use.findPermanentTable(store) : null;
+                if (table != null) {
+                    workspace.stayOutOf(store.home.directory(table.location()));
+                }
+            }
             writers.wantFiles(Locations.toUri(entry));
             commit.plan(() -> files.remove(entry, disposal));
         }

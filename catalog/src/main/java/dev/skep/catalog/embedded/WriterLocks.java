@@ -25,17 +25,17 @@ final class WriterLocks {
     private final Metastore store;
     private final Locks locks;
     private final Workspace workspace;
-    private final Patience patience;
+    private final LockTimeout lockTimeout;
     private final Map<Long, Table> tables = new HashMap<>();
     private final Set<Long> whole = new HashSet<>();
     private final Map<Long, Set<String>> partitions = new HashMap<>();
     private final Set<String> reached = new HashSet<>();
 
-    WriterLocks(Metastore store, Locks locks, Workspace workspace, Patience patience) {
+    WriterLocks(Metastore store, Locks locks, Workspace workspace, LockTimeout lockTimeout) {
         this.store = store;
         this.locks = locks;
         this.workspace = workspace;
-        this.patience = patience;
+        this.lockTimeout = lockTimeout;
     }
 
     /** Notes that the table must stay as it is defined. */
@@ -108,7 +108,7 @@ final class WriterLocks {
         }
         locks.lock(request, this::waiting);
         if (store.remote != null) {
-            store.remote.locks().lockForWriting(targets, workspace.holder(), patience);
+            store.remote.locks().lockForWriting(targets, workspace.holder(), lockTimeout);
         }
     }
 
@@ -120,7 +120,7 @@ final class WriterLocks {
     }
 
     void waiting(Duration elapsed) {
-        patience.waiting(
+        lockTimeout.waiting(
                 elapsed,
                 () -> Workspace.running(store, workspace.keys()).stream()
                         .filter(other -> other.id() != workspace.id())

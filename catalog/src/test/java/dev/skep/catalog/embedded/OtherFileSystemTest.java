@@ -65,6 +65,19 @@ class OtherFileSystemTest {
     }
 
     @Test
+    void aFileRemovedFromAPartitionOutlivesThePurgeOfItsTable() {
+        try (Catalog catalog = EmbeddedCatalog.open(home)) {
+            Table table = create(catalog, table(catalog, "t", "p").withLocation("file:" + mount + "/t"));
+            commit(catalog, change -> change.append(table, List.of("a"), stage(change, table, "rows")));
+            Path file = mount.resolve("t/p=a/000000_0");
+            commit(catalog, change -> change.trash(List.of(file)));
+            commit(catalog, change -> change.dropTable(table, true));
+            commit(catalog, change -> change.restore(catalog.trash().getFirst()));
+            assertThat(file).hasContent("rows");
+        }
+    }
+
+    @Test
     void anUnfinishedCommitThatIsOutOfReachBlocksOnlyItsTable() throws IOException {
         Path disk = mount.resolve("disk");
         Path unplugged = mount.resolve("unplugged");

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** How one statement waits for locks: it says once for whom, and gives up at the time limit or when it is cancelled. */
-final class Patience {
+final class LockTimeout {
     private static final Duration SILENT_WAIT = Duration.ofSeconds(1);
     private static final long DEFAULT_TIMEOUT_SECONDS = 6000;
 
@@ -18,7 +18,7 @@ final class Patience {
     private final Runnable checkCancelled;
     private boolean announced;
 
-    Patience(StatementContext context, Consumer<String> notices, Runnable checkCancelled) {
+    LockTimeout(StatementContext context, Consumer<String> notices, Runnable checkCancelled) {
         this.context = context;
         this.notices = notices;
         this.checkCancelled = checkCancelled;
