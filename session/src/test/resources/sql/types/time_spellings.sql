@@ -31,10 +31,11 @@ SELECT CAST(s AS timestamp), CAST(s AS timestamp with local time zone), unix_tim
 --> 2021-06-07 09:30:00|2021-06-07 00:30:00.0 UTC|1623025800
 
 -- A time that cannot be read is NULL, never midnight. Its date can still be read.
-SELECT DISTINCT CAST(s AS timestamp), hour(s), date_format(s, 'HH'), unix_timestamp(s), to_utc_timestamp(s, 'UTC'), to_date(s)
+SELECT DISTINCT CAST(s AS timestamp), hour(s), date_format(s, 'HH'), unix_timestamp(s), to_utc_timestamp(s, 'UTC'), to_date(s),
+    date_format(s, 'dd/MM')
     FROM (SELECT explode(array('2021-06-07 09', '2021-06-07 25:00:00', '2021-06-07 09:61', '2021-06-07 9:30 PM',
         '2021-06-07 09.30.00', '2021-06-07-09:30', '2021-06-07_09:30:00', '2021-06-07 noon')) s) t;
---> NULL|NULL|NULL|NULL|NULL|2021-06-07
+--> NULL|NULL|NULL|NULL|NULL|2021-06-07|07/06
 
 -- A pattern that leaves out AM or PM, or a field, keeps the time that it has read.
 SELECT unix_timestamp('2021-06-07 09:30:05', 'yyyy-MM-dd hh:mm:ss') % 86400, unix_timestamp('2021-06-07 02:05', 'yyyy-MM-dd mm:ss') % 86400,

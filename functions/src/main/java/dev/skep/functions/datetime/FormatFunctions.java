@@ -5,6 +5,10 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.BytesVector;
 import dev.skep.data.vector.LongVector;
 import dev.skep.data.vector.Nanos;
+import dev.skep.expression.Cast;
+import dev.skep.expression.Coalesce;
+import dev.skep.expression.Expression;
+import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.CallSite;
@@ -56,6 +60,13 @@ public final class FormatFunctions {
 
     private static Binding dateFormat(CallSite call) {
         Signature signature = Signature.of(call, 2).timestamp().string();
+        if (call.type(0).isText()
+                && call.isConstant(1)
+                && call.constant(1, PrimitiveType.STRING) instanceof String written
+                && TimePattern.isOfDaysAlone(written)) {
+            return new Binding.Rewrite(
+                    call.environment().call(call.function().name(), timeOrDate(call.argument(0)), call.argument(1)));
+        }
         Supplier<PerText<TimePattern>> compiled = patterns(call);
         return signature.returns(PrimitiveType.STRING, () -> {
             PerText<TimePattern> patterns = compiled.get();
@@ -72,6 +83,16 @@ public final class FormatFunctions {
                 return true;
             });
         });
+    }
+
+    /** For a result that does not show the time, a readable date is enough. */
+    private static Expression timeOrDate(Expression text) {
+        return Let.sharing(
+                1,
+                List.of(text),
+                shared -> new Coalesce(List.of(
+                        Cast.to(PrimitiveType.TIMESTAMP, shared.getFirst()),
+                        Cast.to(PrimitiveType.TIMESTAMP, Cast.to(PrimitiveType.DATE, shared.getFirst())))));
     }
 
     private static Binding fromUnixTime(CallSite call) {

@@ -41,7 +41,12 @@ final class TimePattern {
         this.clock = clock;
         startOfPlainYears = Days.of(dialect.firstPlainYear(), 1, 1) * Days.SECONDS;
         plain = PlainPattern.of(pattern);
-        days = new PrintedDay[plain == null && OF_DAYS_ALONE.matcher(pattern).matches() ? DAYS_KEPT : 0];
+        days = new PrintedDay[plain == null && isOfDaysAlone(pattern) ? DAYS_KEPT : 0];
+    }
+
+    /** Whether the pattern shows nothing of the time of day. */
+    static boolean isOfDaysAlone(String pattern) {
+        return OF_DAYS_ALONE.matcher(pattern).matches();
     }
 
     void print(TextBuffer out, long instant, int nanos) {
