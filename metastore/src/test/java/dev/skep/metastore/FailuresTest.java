@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -93,13 +92,10 @@ class FailuresTest {
         skep.run("CREATE TABLE halfway AS SELECT 1 n");
         Path file = server.warehouse().resolve("halfway/000000_0");
         assertThat(start(Halting.class, file.toString()).waitFor()).isEqualTo(Halting.STATUS);
-        Files.writeString(file, "from Hive\n");
-        assertThat(skep.run("SELECT * FROM halfway")).containsExactly("1");
-        try (Stream<Path> kept = Files.walk(home.resolve("work"))) {
-            assertThat(kept.filter(Files::isRegularFile))
-                    .singleElement(org.assertj.core.api.InstanceOfAssertFactories.PATH)
-                    .hasContent("from Hive");
-        }
+        // Another program replaces the new file. Its rows stay, and the old file comes back beside it.
+        Files.writeString(file, "77777\n");
+        assertThat(skep.run("SELECT * FROM halfway")).containsExactlyInAnyOrder("1", "77777");
+        assertThat(file).hasContent("77777");
     }
 
     /** Overwrites a table's one file, and dies as soon as the new one is in place. */
