@@ -51,6 +51,15 @@ class WideRowsTest {
                     + " FROM (SELECT posexplode(split(space(199), ' ')) AS (p, x)) e CROSS JOIN n SORT BY p");
             cases.expect(TOTAL, "SELECT sum(length(reverse(s))) FROM skewed_" + format);
         }
+        // One wide value stands among many short ones in a dictionary, and half of the rows have it.
+        for (String format : List.of("orc", "parquet")) {
+            cases.run(
+                    "CREATE TABLE mixed_" + format + " STORED AS " + format
+                            + " AS SELECT i, v, array(v) AS a FROM (SELECT i, p, if(p < 2, s, concat(p, i)) AS v"
+                            + " FROM n JOIN one USING (k) LATERAL VIEW posexplode(split(space(3), ' ')) e AS p, x SORT BY p DESC) a");
+            cases.expect(2 * ROWS, "SELECT count(*) FROM mixed_" + format + " WHERE length(concat(v, i)) > 64000");
+            cases.expect(2 * ROWS, "SELECT count(*) FROM mixed_" + format + " WHERE length(concat(a[0], i)) > 64000");
+        }
         String copied = "SELECT sum(length(concat(s, i % 10))) FROM ";
         cases.expect(TOTAL + ROWS, copied + "one LATERAL VIEW posexplode(split(space(1999), ' ')) e AS i, x");
         cases.expect(TOTAL + ROWS, copied + "n LATERAL VIEW explode(array(repeat('x', 64000))) e AS s");

@@ -74,11 +74,19 @@ public final class LazyBatches<P> implements ColumnLoader {
             long rowBytes = MalformedFileException.guard(
                     input, () -> widths.bytesPerRow(source, firstRow, firstRow + mostRows));
             rowCount = RowBytes.rowsPerBatch(rowBytes, mostRows);
-            if (!consumer.push(new Batch(columns.size(), Selection.all(rowCount), this))) {
+            if (!push(new Batch(columns.size(), Selection.all(rowCount), this), consumer)) {
                 return false;
             }
         }
         return true;
+    }
+
+    private boolean push(Batch batch, BatchConsumer consumer) {
+        if (widths.unevenColumns().isEmpty()) {
+            return consumer.push(batch);
+        }
+        Vector[] uneven = widths.unevenColumns().stream().map(batch::column).toArray(Vector[]::new);
+        return batch.pushInParts(RowBytes.split(uneven, batch.rows()), consumer);
     }
 
     @Override

@@ -26,13 +26,20 @@ final class FieldBinder {
     static final String POSITIONAL_SETTING = "parquet.column.index.access";
 
     private final FileInput input;
+    private final DictionaryPages dictionaryPages;
     private final TimeRules times;
     private final Evolution evolution;
     private final boolean byPosition;
     private final PageCodec codec = new PageCodec();
 
-    FieldBinder(FileInput input, TimeRules times, StatementContext settings, Conversion.Source casts) {
+    FieldBinder(
+            FileInput input,
+            DictionaryPages dictionaryPages,
+            TimeRules times,
+            StatementContext settings,
+            Conversion.Source casts) {
         this.input = input;
+        this.dictionaryPages = dictionaryPages;
         this.times = times;
         evolution = new Evolution(
                 input.file(),
@@ -133,6 +140,7 @@ final class FieldBinder {
         LeafPages pages = new LeafPages(
                 leaf,
                 new PageInput(input, codec),
+                dictionaryPages,
                 stored,
                 () -> Conversion.IDENTITY,
                 new DictionaryReader(stored, true));
@@ -153,6 +161,7 @@ final class FieldBinder {
         return new LeafPages(
                 leaf,
                 new PageInput(input, codec),
+                dictionaryPages,
                 meaning.stored(),
                 () -> meaning.conversions().get().andThen(evolution.conversion(meaning.type(), wanted)),
                 new DictionaryReader(wanted.type(), prefersDictionary));

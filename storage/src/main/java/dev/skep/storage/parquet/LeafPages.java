@@ -13,7 +13,6 @@ import dev.skep.storage.columnar.DictionaryReader;
 import dev.skep.storage.columnar.OutputBuffer;
 import dev.skep.storage.columnar.Presence;
 import dev.skep.storage.columnar.ValueDecoder;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.parquet.format.ColumnMetaData;
@@ -32,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class LeafPages {
     private final SchemaNode leaf;
     private final PageInput pages;
+    private final DictionaryPages dictionaryPages;
     private final DataType stored;
     private final Supplier<Conversion> conversions;
     private final Conversion conversion;
@@ -51,11 +51,13 @@ final class LeafPages {
     LeafPages(
             SchemaNode leaf,
             PageInput pages,
+            DictionaryPages dictionaryPages,
             DataType stored,
             Supplier<Conversion> conversions,
             DictionaryReader dictionary) {
         this.leaf = leaf;
         this.pages = pages;
+        this.dictionaryPages = dictionaryPages;
         this.stored = stored;
         this.conversions = conversions;
         this.dictionary = dictionary;
@@ -182,18 +184,13 @@ final class LeafPages {
     }
 
     private void readDictionary(PageInput.Page page) {
-        ByteCursor body = pages.decompress(pages.stored(page), page.header().uncompressed_page_size);
+        // Strings point into the page, so they need bytes that outlive its buffer.
+        ByteCursor body = vector instanceof BytesVector
+                ? dictionaryPages.entries(leaf, pages, page)
+                : pages.decompress(pages.stored(page), page.header().uncompressed_page_size);
         int count = page.header().dictionary_page_header.num_values;
         check(count >= 0 && count / Byte.SIZE <= body.remaining(), "a dictionary's size is out of range");
         FlatVector entries = FlatVector.create(stored, dictionary.keepsIds() ? count + 1 : count);
-        if (entries instanceof BytesVector) {
-            // The entries outlive the page's buffer.
-            body = new ByteCursor(
-                    Arrays.copyOfRange(
-                            body.data(), body.position(), body.position() + body.remaining() + ByteCursor.SLACK),
-                    0,
-                    body.remaining());
-        }
         ValueDecoders.open(leaf.element(), Encoding.PLAIN, body).read(entries, 0, count);
         dictionary.start(entries, count, conversions.get());
     }

@@ -41,12 +41,10 @@ final class PageInput extends InputStream {
     }
 
     void open(ColumnMetaData chunk) {
-        if (chunk.codec == CompressionCodec.BROTLI) {
+        openHeaders(chunk);
+        if (!canDecompress()) {
             throw ParquetFooter.unsupported(input.file(), "is compressed with BROTLI");
         }
-        compression = chunk.codec;
-        chunkBytes = chunk.total_uncompressed_size;
-        position = ParquetFooter.start(chunk);
         input.announce(position, position + chunk.total_compressed_size);
         if (chunk.total_compressed_size <= WHOLE_CHUNK_BYTES) {
             fetch(position, Math.clamp(chunk.total_compressed_size, 0, (int)
@@ -54,9 +52,15 @@ final class PageInput extends InputStream {
         }
     }
 
-    /** Moves to a chunk of which only headers will be read. */
+    /** Moves to a chunk of which little but headers will be read. */
     void openHeaders(ColumnMetaData chunk) {
+        compression = chunk.codec;
+        chunkBytes = chunk.total_uncompressed_size;
         position = ParquetFooter.start(chunk);
+    }
+
+    boolean canDecompress() {
+        return compression != CompressionCodec.BROTLI;
     }
 
     /** Reads the next header. That ends the life of the bytes of earlier pages. */

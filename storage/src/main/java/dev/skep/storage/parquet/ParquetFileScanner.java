@@ -15,7 +15,6 @@ import dev.skep.storage.columnar.LazyBatches;
 import dev.skep.storage.columnar.WantedColumn;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +41,16 @@ final class ParquetFileScanner implements FileScanner {
         ranges = new ParquetRanges(footer, request.layout(), settings);
         FieldNames.warnIfNoneMatches(
                 ranges.places(), footer.root().childNames(), input.file(), request, FieldBinder.POSITIONAL_SETTING);
-        FieldBinder binder = new FieldBinder(input, ranges.times(), settings, request.casts());
-        ParquetWidths widths = new ParquetWidths(input);
-        request.columns().stream()
-                .filter(column -> column.index() != ColumnRequest.BLOCK_OFFSET)
-                .flatMap(column -> Stream.ofNullable(ranges.field(column.index())))
-                .forEach(widths::add);
+        DictionaryPages dictionaryPages = new DictionaryPages();
+        FieldBinder binder = new FieldBinder(input, dictionaryPages, ranges.times(), settings, request.casts());
+        ParquetWidths widths = new ParquetWidths(input, dictionaryPages);
+        for (int place = 0; place < request.columns().size(); place++) {
+            int index = request.columns().get(place).index();
+            SchemaNode field = index == ColumnRequest.BLOCK_OFFSET ? null : ranges.field(index);
+            if (field != null) {
+                widths.add(place, field);
+            }
+        }
         batches = new LazyBatches<>(input, request, widths, wanted -> {
             SchemaNode field = ranges.field(wanted.index());
             return field == null || ranges.hasOnlyNulls(field)

@@ -20,29 +20,38 @@ final class ParquetWidths implements RowWidths<RowGroup> {
     /** A smaller chunk is not searched for wide pages. */
     private static final long SMALL_CHUNK_BYTES = 8L * RowBytes.MAX_BATCH;
 
+    /** A batch in which every row has a dictionary entry of up to this size is still tolerable. */
+    private static final int LONG_ENTRY_BYTES = 8 * RowBytes.NARROW;
+
+    /** @param place that of the leaf's column in the request */
+    private record Leaf(int place, SchemaNode node) {}
+
     private record WidePage(long fromRow, long toRow, long rowBytes) {}
 
     private final PageInput pages;
+    private final DictionaryPages dictionaryPages;
     private final boolean isLocal;
 
     /** The strings, and the leaves within lists. */
-    private final List<SchemaNode> leaves = new ArrayList<>();
+    private final List<Leaf> leaves = new ArrayList<>();
 
     private final List<WidePage> widePages = new ArrayList<>();
+    private final List<Integer> unevenColumns = new ArrayList<>();
     private @Nullable RowGroup current;
     private long averageBytes;
 
-    ParquetWidths(FileInput input) {
+    ParquetWidths(FileInput input, DictionaryPages dictionaryPages) {
+        this.dictionaryPages = dictionaryPages;
         pages = new PageInput(input, new PageCodec());
         isLocal = input.file().remote() == null;
     }
 
-    /** Counts a field among those that are read. */
-    void add(SchemaNode field) {
+    /** Counts a field among those that are read, for the column at this place of the request. */
+    void add(int place, SchemaNode field) {
         if (field.isLeaf() && (field.repetition() > 0 || field.element().type == Type.BYTE_ARRAY)) {
-            leaves.add(field);
+            leaves.add(new Leaf(place, field));
         }
-        field.children().forEach(this::add);
+        field.children().forEach(child -> add(place, child));
     }
 
     @Override
@@ -51,7 +60,8 @@ final class ParquetWidths implements RowWidths<RowGroup> {
             current = group;
             averageBytes = 0;
             widePages.clear();
-            for (SchemaNode leaf : leaves) {
+            unevenColumns.clear();
+            for (Leaf leaf : leaves) {
                 try {
                     measure(leaf, group);
                 } catch (MalformedFileException _) {
@@ -68,23 +78,45 @@ final class ParquetWidths implements RowWidths<RowGroup> {
         return widest;
     }
 
-    private void measure(SchemaNode leaf, RowGroup group) {
-        ColumnMetaData chunk = ParquetFooter.chunk(group, leaf.firstLeaf());
+    @Override
+    public List<Integer> unevenColumns() {
+        return unevenColumns;
+    }
+
+    private void measure(Leaf leaf, RowGroup group) {
+        ColumnMetaData chunk = ParquetFooter.chunk(group, leaf.node.firstLeaf());
         long entryBytes = 0;
         // Each header of a remote file costs a request. Writers leave out the bounds of long strings.
         boolean mayBeLong = isLocal || chunk.statistics == null || !chunk.statistics.isSetMax_value();
         if (chunk.type == Type.BYTE_ARRAY && chunk.total_uncompressed_size > RowBytes.NARROW && mayBeLong) {
             pages.openHeaders(chunk);
-            PageHeader first = pages.next().header();
-            if (first.isSetDictionary_page_header()) {
-                entryBytes = first.uncompressed_page_size / Math.max(1, first.dictionary_page_header.num_values);
+            PageInput.Page first = pages.next();
+            PageHeader header = first.header();
+            if (header.isSetDictionary_page_header()) {
+                entryBytes = header.uncompressed_page_size / Math.max(1, header.dictionary_page_header.num_values);
+                if (!unevenColumns.contains(leaf.place) && hasLongEntry(leaf.node, first)) {
+                    unevenColumns.add(leaf.place);
+                }
             }
         }
         long decoded = chunk.num_values * Math.max(Long.BYTES, entryBytes);
         averageBytes += Math.max(decoded, chunk.total_uncompressed_size) / group.num_rows;
-        if (isLocal && leaf.repetition() == 0 && chunk.total_uncompressed_size > SMALL_CHUNK_BYTES) {
+        if (isLocal && leaf.node.repetition() == 0 && chunk.total_uncompressed_size > SMALL_CHUNK_BYTES) {
             findWidePages(chunk);
         }
+    }
+
+    private boolean hasLongEntry(SchemaNode leaf, PageInput.Page dictionary) {
+        if (dictionary.header().uncompressed_page_size <= LONG_ENTRY_BYTES || !pages.canDecompress()) {
+            return false;
+        }
+        ByteCursor entries = dictionaryPages.entries(leaf, pages, dictionary);
+        while (entries.remaining() > LONG_ENTRY_BYTES) {
+            if (entries.sliceWithLength().remaining() > LONG_ENTRY_BYTES) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void findWidePages(ColumnMetaData chunk) {

@@ -1,6 +1,8 @@
 package dev.skep.storage.parquet;
 
 import dev.skep.data.type.DataType;
+import dev.skep.data.vector.BytesVector;
+import dev.skep.data.vector.DictionaryVector;
 import dev.skep.data.vector.FlatVector;
 import dev.skep.data.vector.Selection;
 import dev.skep.data.vector.Vector;
@@ -112,10 +114,32 @@ final class RepeatedLeafReader implements FieldReader {
         }
         if (newSlots > 0) {
             Selection all = Selection.all(newSlots);
-            values.append(slotCount, pages.readValues(Presence.of(newSlots, nulls, valueCount), all, STEP), all);
+            append(pages.readValues(Presence.of(newSlots, nulls, valueCount), all, STEP), all);
         }
         entryCount += count;
         slotCount += newSlots;
+    }
+
+    /** Strings point into their dictionary for as long as all come from it, since copies of a long one could fill the heap. */
+    private void append(Vector more, Selection all) {
+        if (!(more instanceof DictionaryVector encoded
+                && encoded.dictionary().values() instanceof BytesVector entries
+                && values instanceof BytesVector strings
+                && (slotCount == 0 || strings.data() == entries.data()))) {
+            values.append(slotCount, more, all);
+            return;
+        }
+        strings.ensureCapacity(slotCount + all.count());
+        strings.share(entries.data());
+        int[] ids = encoded.ids();
+        for (int i = 0; i < all.count(); i++) {
+            if (entries.isNull(ids[i])) {
+                strings.setSlice(slotCount + i, 0, 0);
+                strings.setNull(slotCount + i);
+            } else {
+                strings.setSlice(slotCount + i, entries.starts()[ids[i]], entries.lengths()[ids[i]]);
+            }
+        }
     }
 
     @Override

@@ -1,0 +1,24 @@
+package dev.skep.storage.parquet;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Keeps each leaf's latest dictionary of strings, so that measuring it and reading it decompress it only once. */
+final class DictionaryPages {
+    private record Plain(long offset, byte[] bytes, int length) {}
+
+    private final Map<Integer, Plain> byLeaf = new HashMap<>();
+
+    /** The page's entries in the plain encoding. The bytes are never written to again. */
+    ByteCursor entries(SchemaNode leaf, PageInput pages, PageInput.Page page) {
+        Plain plain = byLeaf.get(leaf.firstLeaf());
+        if (plain == null || plain.offset != page.offset()) {
+            ByteCursor body = pages.decompress(pages.stored(page), page.header().uncompressed_page_size);
+            int end = body.position() + body.remaining() + ByteCursor.SLACK;
+            plain = new Plain(page.offset(), Arrays.copyOfRange(body.data(), body.position(), end), body.remaining());
+            byLeaf.put(leaf.firstLeaf(), plain);
+        }
+        return new ByteCursor(plain.bytes, 0, plain.length);
+    }
+}
