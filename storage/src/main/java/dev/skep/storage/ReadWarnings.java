@@ -3,12 +3,14 @@ package dev.skep.storage;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -101,13 +103,26 @@ public final class ReadWarnings implements Serializable {
         private static final long serialVersionUID = 1L;
 
         final Set<String> columns = new TreeSet<>();
-        long count;
+        final Map<String, Long> countsByFile = new HashMap<>();
         Spot spot;
         Example example;
 
         Finding(Spot spot, Example example) {
             this.spot = spot;
             this.example = example;
+        }
+
+        long count() {
+            return countsByFile.values().stream().mapToLong(Long::longValue).sum();
+        }
+
+        void add(Finding other, BinaryOperator<Long> combineCounts) {
+            if (other.spot.compareTo(spot) < 0) {
+                spot = other.spot;
+                example = other.example;
+            }
+            columns.addAll(other.columns);
+            other.countsByFile.forEach((path, count) -> countsByFile.merge(path, count, combineCounts));
         }
     }
 
@@ -125,16 +140,29 @@ public final class ReadWarnings implements Serializable {
                 finding.spot = first;
                 finding.example = example;
             }
-            finding.count += count;
+            finding.countsByFile.merge(first.path(), count, Long::sum);
             finding.columns.addAll(columns);
         }
     }
 
     /** Adds what a task in another process has collected. */
-    public synchronized void addAll(ReadWarnings other) {
-        messages.addAll(other.messages);
-        other.findings.forEach(
-                (cause, finding) -> report(cause, finding.count, finding.columns, finding.spot, () -> finding.example));
+    public void addAll(ReadWarnings other) {
+        add(other, Long::sum);
+    }
+
+    /** Adds what one pass over the statement's files found. For a file that several passes read, the highest count stands. */
+    public void addPass(ReadWarnings pass) {
+        add(pass, Math::max);
+    }
+
+    private synchronized void add(ReadWarnings other, BinaryOperator<Long> combineCounts) {
+        // The tasks of a cancelled pass may still be reporting.
+        synchronized (other) {
+            messages.addAll(other.messages);
+            other.findings.forEach(
+                    (cause, finding) -> findings.computeIfAbsent(cause, _ -> new Finding(finding.spot, finding.example))
+                            .add(finding, combineCounts));
+        }
     }
 
     private synchronized boolean isEarliest(Cause cause, Spot spot) {
@@ -158,12 +186,12 @@ public final class ReadWarnings implements Serializable {
     private static boolean isExplainedBy(Finding header, Finding other) {
         return other.spot.path().equals(header.spot.path())
                 && other.spot.offset() <= header.spot.offset()
-                && other.count <= header.count * Math.max(1, other.columns.size());
+                && other.count() <= header.count() * Math.max(1, other.columns.size());
     }
 
     private static String describe(Cause cause, Finding finding) {
         StringBuilder text = new StringBuilder();
-        text.append(finding.count).append(' ').append(finding.count == 1 ? cause.one : cause.many);
+        text.append(finding.count()).append(' ').append(finding.count() == 1 ? cause.one : cause.many);
         if (finding.columns.size() > 1) {
             text.append(" (columns ")
                     .append(String.join(
@@ -172,7 +200,7 @@ public final class ReadWarnings implements Serializable {
                     .append(finding.columns.size() > MAX_OTHER_COLUMNS ? ", ...)" : ")");
         }
         Example example = finding.example;
-        return text + (finding.count == 1 ? ": " : ", first in ") + finding.spot.path() + ", " + example.place() + ": "
-                + example.detail() + ". " + example.fix();
+        return text + (finding.count() == 1 ? ": " : ", first in ") + finding.spot.path() + ", " + example.place()
+                + ": " + example.detail() + ". " + example.fix();
     }
 }

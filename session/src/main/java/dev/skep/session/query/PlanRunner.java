@@ -17,6 +17,7 @@ import dev.skep.session.command.SessionState;
 import dev.skep.session.settings.KnownSettings;
 import dev.skep.session.settings.Settings;
 import dev.skep.storage.Locations;
+import dev.skep.storage.ReadWarnings;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -85,14 +86,13 @@ public final class PlanRunner {
             context.listener().planned(stages, profile);
         }
         SessionState session = context.session();
-        return runnerFor(stages)
-                .run(
-                        stages,
-                        context.environment().functions(),
-                        rows,
-                        context.readWarnings(),
-                        session::isCancelled,
-                        profile);
+        ReadWarnings warnings = new ReadWarnings();
+        try {
+            return runnerFor(stages)
+                    .run(stages, context.environment().functions(), rows, warnings, session::isCancelled, profile);
+        } finally {
+            context.readWarnings().addPass(warnings);
+        }
     }
 
     private Runner runnerFor(StagePlan plan) {

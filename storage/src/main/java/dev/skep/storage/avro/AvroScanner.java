@@ -66,10 +66,6 @@ final class AvroScanner implements SplitScanner {
     }
 
     private void reportUnfinished(SyncedFile file) {
-        if (findings.looksForLosses()) {
-            findings.enterBuffer(file.position(), TextCheck.NONE);
-            findings.lose(0, "the file is still being written");
-        }
         request.warnings()
                 .add("The file " + file.input().file().path()
                         + " seems to be still being written. Its whole blocks were read, and the unfinished part after byte "

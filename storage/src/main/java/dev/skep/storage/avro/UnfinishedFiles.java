@@ -10,12 +10,12 @@ import java.util.Arrays;
  * A collector such as Flume names a container file {@code .tmp} until it closes it. Such a file may end anywhere, and its
  * whole blocks are read. Any other file that ends inside a block is damaged.
  */
-final class UnfinishedFiles {
+public final class UnfinishedFiles {
     private static final int MAX_NUMBER_BYTES = 10;
 
     private UnfinishedFiles() {}
 
-    static boolean mayBeUnfinished(DataFile file) {
+    public static boolean mayBeUnfinished(DataFile file) {
         return file.path().endsWith(".tmp");
     }
 

@@ -6,6 +6,7 @@ import dev.skep.data.type.PrimitiveType;
 import dev.skep.data.vector.Binary;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,6 +23,9 @@ public final class ExactValues {
     /** What follows a time of day and is not part of a timestamp: a zone, or digits beyond the nanosecond. */
     private static final Pattern BEYOND_TIMESTAMP =
             Pattern.compile("\\d:\\d\\d(\\.\\d*)?\\s*([Zz]|[+-]\\d|[A-Za-z]{3})|\\.\\d{9}0*[1-9]");
+
+    private static final Pattern FRACTIONAL_NUMBER = Pattern.compile("-?\\d+\\.\\d+");
+    private static final int NANO_DIGITS = 9;
 
     private ExactValues() {}
 
@@ -56,9 +60,17 @@ public final class ExactValues {
             case Number number -> spellsNumber(bare, number, type == PrimitiveType.FLOAT);
             case Boolean _ -> TRUTH.matcher(bare).matches();
             case LocalDate _ -> WHOLE_DAY.matcher(bare).matches();
+            case LocalDateTime time
+            when FRACTIONAL_NUMBER.matcher(bare).matches() -> hasFraction(time, new BigDecimal(bare));
             case LocalDateTime _ -> !BEYOND_TIMESTAMP.matcher(bare).find();
             default -> true;
         };
+    }
+
+    /** Whether a time that was read from a number of seconds has all the digits after its point. */
+    private static boolean hasFraction(LocalDateTime time, BigDecimal seconds) {
+        BigDecimal fraction = seconds.subtract(seconds.setScale(0, RoundingMode.FLOOR));
+        return fraction.compareTo(BigDecimal.valueOf(time.getNano(), NANO_DIGITS)) == 0;
     }
 
     /** Whether a value that was read as text is all there. */

@@ -1,5 +1,7 @@
 package dev.skep.storage.rewrite;
 
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
 import dev.skep.data.vector.LongVector;
 import dev.skep.storage.ColumnRequest;
 import dev.skep.storage.Container;
@@ -10,6 +12,7 @@ import dev.skep.storage.Losses;
 import dev.skep.storage.ReadWarnings;
 import dev.skep.storage.SerDe;
 import dev.skep.storage.Split;
+import dev.skep.storage.avro.UnfinishedFiles;
 import dev.skep.storage.text.TextOptions;
 import java.util.List;
 import java.util.stream.Gatherers;
@@ -25,13 +28,21 @@ import java.util.stream.LongStream;
 public record RewriteCheck(FileRows rows, FileLayout read, FileLayout written) {
     private static final long SPLIT_BYTES = 16 << 20;
 
-    /** Reports the losses from up to this many threads. The receiver ends the search by throwing. */
+    /** Reports the losses from up to this many threads. The receiver ends the search by throwing. A file that may
+     * still grow is a user error, since what is added after the rewrite would be lost. */
     public void findLosses(Losses losses, int threads) {
+        Container container = container();
+        if (container == Container.AVRO && UnfinishedFiles.mayBeUnfinished(rows.file())) {
+            throw new SkepException(
+                            ErrorCode.NOT_SUPPORTED,
+                            "Cannot rewrite " + rows.file().path() + ", which may still be open for writing")
+                    .withHint(
+                            "Nothing was changed. Wait until the file is closed. If nothing writes to it, take .tmp off its name.");
+        }
         if (rows.file().length() == 0) {
             return;
         }
         FileFormat format = FileFormats.of(read.format());
-        Container container = container();
         if (container == Container.ORC || container == Container.PARQUET || container == Container.AVRO) {
             new StoredTypes(rows, read, losses).check();
         }
