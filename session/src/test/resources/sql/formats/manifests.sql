@@ -74,3 +74,27 @@ ALTER TABLE partly PARTITION (day=1) SET FILEFORMAT INPUTFORMAT 'org.apache.hado
 OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat' SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe';
 ALTER TABLE partly PARTITION (day=1) CONCATENATE;
 -- error: whose files are manifests
+
+CREATE TABLE in_orc STORED AS ORC AS SELECT 7 AS id, 'elm' AS kind;
+INSERT OVERWRITE DIRECTORY '${dir}/manifest' SELECT DISTINCT INPUT__FILE__NAME FROM in_orc;
+CREATE EXTERNAL TABLE to_orc (id int, kind string) ROW FORMAT SERDE 'org.apache.hadoop.hive.ql.io.orc.OrcSerde'
+STORED AS INPUTFORMAT 'org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat'
+OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat' LOCATION '${dir}/manifest';
+SELECT * FROM to_orc;
+--> 7|elm
+CREATE TABLE in_avro STORED AS AVRO AS SELECT 8 AS id, 'fig' AS kind;
+INSERT OVERWRITE DIRECTORY '${dir}/manifest' SELECT DISTINCT INPUT__FILE__NAME FROM in_avro;
+CREATE EXTERNAL TABLE to_avro (id int, kind string) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.avro.AvroSerDe'
+STORED AS INPUTFORMAT 'org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat'
+OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat' LOCATION '${dir}/manifest';
+SELECT * FROM to_avro;
+--> 8|fig
+
+-- A sample's size is a share of the listed files, which have 20 KB, and not of the manifest.
+CREATE TABLE many STORED AS TEXTFILE AS SELECT 100000000 + i AS id FROM (SELECT posexplode(split(space(1999), ' ')) AS (i, x)) n;
+INSERT OVERWRITE DIRECTORY '${dir}/manifest' SELECT DISTINCT INPUT__FILE__NAME FROM many;
+CREATE EXTERNAL TABLE to_many (id int)
+STORED AS INPUTFORMAT 'org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat'
+OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat' LOCATION '${dir}/manifest';
+SELECT count(*) BETWEEN 100 AND 350 FROM to_many TABLESAMPLE (2K);
+--> true

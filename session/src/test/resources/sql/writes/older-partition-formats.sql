@@ -25,3 +25,17 @@ DESCRIBE FORMATTED stock PARTITION (site='b', day=1);
 INSERT OVERWRITE TABLE stock PARTITION (site, day) SELECT * FROM stock WHERE day = 2;
 DESCRIBE FORMATTED stock PARTITION (site='a', day=2);
 -- contains: OrcInputFormat
+
+-- A script runs only once. This one uses up its input.
+-- file: inbox
+--| 9\tpin\ta\t1
+INSERT INTO stock PARTITION (site, day)
+SELECT TRANSFORM(1) USING 'sh -c "cat >/dev/null; cat ${dir}/inbox; : >${dir}/inbox"' AS id, item, site, day;
+SELECT * FROM stock WHERE id = 9;
+--> 9|pin|a|1
+
+-- Rows that go to partitions by chance each arrive once.
+INSERT INTO stock PARTITION (site, day)
+SELECT 100 + i, 'x', if(rand() < 0.5, 'a', 'c'), 1 FROM (SELECT posexplode(split(space(99), ' ')) AS (i, x)) n;
+SELECT count(*), count(DISTINCT id) FROM stock WHERE id >= 100;
+--> 100|100

@@ -17,9 +17,12 @@ import dev.skep.plan.logical.PlanNode;
 import dev.skep.plan.logical.Project;
 import dev.skep.plan.logical.Scan;
 import dev.skep.plan.logical.SharedRead;
+import dev.skep.planner.optimizer.FileResolver;
 import dev.skep.sql.ast.OrderItem;
 import dev.skep.sql.ast.Term;
+import dev.skep.storage.DataFile;
 import dev.skep.storage.PartitionPaths;
+import dev.skep.storage.StorageFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** What all parts of one plan share while it is being made. */
 final class AnalysisContext {
     private final Catalog catalog;
+    private final FileResolver resolver;
     private final Environment environment;
     private final ColumnIds ids;
     private final Map<String, Macro> macros;
@@ -45,12 +49,23 @@ final class AnalysisContext {
     private @Nullable ViewText viewText;
 
     AnalysisContext(
-            Catalog catalog, Environment environment, ColumnIds ids, Map<String, Macro> macros, List<Term> parameters) {
+            Catalog catalog,
+            FileResolver resolver,
+            Environment environment,
+            ColumnIds ids,
+            Map<String, Macro> macros,
+            List<Term> parameters) {
         this.catalog = catalog;
+        this.resolver = resolver;
         this.environment = environment;
         this.ids = ids;
         this.macros = macros;
         this.parameters = parameters;
+    }
+
+    /** The files that hold the rows which are stored at the location. */
+    List<DataFile> dataFiles(String location, StorageFormat format) {
+        return resolver.dataFiles(catalog.files(location), format);
     }
 
     static SkepException invalid(Position position, String message) {

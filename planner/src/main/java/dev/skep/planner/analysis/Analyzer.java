@@ -10,6 +10,7 @@ import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
 import dev.skep.plan.logical.Result;
 import dev.skep.plan.logical.WriteTarget;
+import dev.skep.planner.optimizer.FileResolver;
 import dev.skep.sql.SqlParser;
 import dev.skep.sql.ast.DataStatement;
 import dev.skep.sql.ast.Query;
@@ -22,13 +23,16 @@ import java.util.Objects;
 /** Analyses the parts of one statement. Every method throws a user error for what has no meaning. */
 public final class Analyzer {
     private final Catalog catalog;
+    private final FileResolver resolver;
     private final Environment environment;
     private final ColumnIds ids;
     private final Map<String, Macro> macros;
 
     /** @param macros by name in lower case */
-    public Analyzer(Catalog catalog, Environment environment, ColumnIds ids, Map<String, Macro> macros) {
+    public Analyzer(
+            Catalog catalog, FileResolver resolver, Environment environment, ColumnIds ids, Map<String, Macro> macros) {
         this.catalog = catalog;
+        this.resolver = resolver;
         this.environment = environment;
         this.ids = ids;
         this.macros = macros;
@@ -114,7 +118,7 @@ public final class Analyzer {
 
     private Namespace begin(List<Term> parameters) {
         return Namespace.of(
-                new AnalysisContext(catalog, environment, ids, macros, parameters),
+                new AnalysisContext(catalog, resolver, environment, ids, macros, parameters),
                 environment.context().database());
     }
 }

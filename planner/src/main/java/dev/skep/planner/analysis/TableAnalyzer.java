@@ -2,7 +2,6 @@ package dev.skep.planner.analysis;
 
 import dev.skep.catalog.Bucketing;
 import dev.skep.catalog.Catalog;
-import dev.skep.catalog.Partition;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
 import dev.skep.catalog.ViewDefinition;
@@ -27,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses a name in FROM: a query of a WITH clause, a view or a table, with its TABLESAMPLE. */
@@ -167,16 +167,20 @@ record TableAnalyzer(Namespace namespace) {
         if (table == null || table.isView()) {
             throw AnalysisContext.invalid(position, "Only a table with files can be sampled by size");
         }
-        Catalog catalog = namespace.context().catalog();
-        List<String> locations = table.isPartitioned()
-                ? catalog.partitions(table).stream().map(Partition::location).toList()
-                : List.of(table.location());
-        return catalog.whileListing(
-                List.of(table),
-                () -> locations.stream()
-                        .flatMap(location -> catalog.files(location).stream())
-                        .mapToLong(DataFile::length)
-                        .sum());
+        AnalysisContext context = namespace.context();
+        Catalog catalog = context.catalog();
+        return catalog.whileListing(List.of(table), () -> {
+            Stream<DataFile> files = table.isPartitioned()
+                    ? catalog.partitions(table).stream()
+                            .flatMap(partition ->
+                                    context
+                                            .dataFiles(
+                                                    partition.location(),
+                                                    partition.storage().format())
+                                            .stream())
+                    : context.dataFiles(table.location(), table.storage().format()).stream();
+            return files.mapToLong(DataFile::length).sum();
+        });
     }
 
     private Expression inBucket(Relation.BucketSample sample, Source source, @Nullable Table table, Position position) {

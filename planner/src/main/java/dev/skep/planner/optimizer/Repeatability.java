@@ -34,6 +34,11 @@ public final class Repeatability {
         return Plans.nodes(plan).stream().allMatch(node -> ignoresOrder(node) && isDeterministic(node));
     }
 
+    /** Whether running the plan starts a user's program, which may do more than give rows. */
+    public static boolean runsScript(LogicalPlan plan) {
+        return Plans.nodes(plan).stream().anyMatch(Transform.class::isInstance);
+    }
+
     /** Whether the subquery or its test calls a function such as {@code rand()}. */
     public static boolean dependsOnChance(Apply apply) {
         return !isDeterministic(apply)

@@ -19,6 +19,7 @@ import dev.skep.functions.system.SurrogateKeys;
 import dev.skep.planner.analysis.Analyzer;
 import dev.skep.session.ResultListener;
 import dev.skep.session.adapter.PortableFunctions;
+import dev.skep.session.query.DataFileResolver;
 import dev.skep.storage.Locations;
 import dev.skep.storage.ReadWarnings;
 import java.nio.file.Path;
@@ -90,12 +91,17 @@ public final class CommandContext {
     public Analyzer analyzer(String database) {
         StatementContext now = statement();
         StatementContext there = new StatementContext(now.zone(), now.now(), now.user(), database, now.settings());
-        return new Analyzer(catalog(), new Environment(environment.functions(), there), columnIds, session.macros());
+        return new Analyzer(
+                catalog(),
+                new DataFileResolver(this),
+                new Environment(environment.functions(), there),
+                columnIds,
+                session.macros());
     }
 
     /** An analyzer without the session's macros, which a later session would not have. */
     public Analyzer storedTextAnalyzer() {
-        return new Analyzer(catalog(), environment, columnIds, Map.of());
+        return new Analyzer(catalog(), new DataFileResolver(this), environment, columnIds, Map.of());
     }
 
     public ColumnIds columnIds() {

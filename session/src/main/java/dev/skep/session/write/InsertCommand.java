@@ -3,6 +3,7 @@ package dev.skep.session.write;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.planner.analysis.Analysis;
+import dev.skep.planner.optimizer.Repeatability;
 import dev.skep.session.command.CommandContext;
 import dev.skep.session.query.PlanCommand;
 import dev.skep.session.query.PlanRunner;
@@ -22,37 +23,39 @@ public record InsertCommand(DataStatement.Insert statement) implements PlanComma
                 .collect(Collectors.joining(", ", "INSERT ", ""));
         try (StagedWrite write = new StagedWrite(context, runner, description)) {
             InsertTargets targets = new InsertTargets(context, write, false);
-            boolean needsOlderFormats;
-            try {
-                if (!stage(context, write, targets)) {
-                    return;
-                }
-                needsOlderFormats = targets.reachedOlderFormat();
-            } catch (SkepException e) {
-                // A partition's older format may hold a value that the table's cannot.
-                needsOlderFormats = e.code() == ErrorCode.INVALID_VALUE && targets.couldReachOlderFormat();
-                if (!needsOlderFormats) {
-                    throw e;
-                }
+            Analysis analysis = context.analyzer().insert(statement, targets);
+            if (analysis.plan().roots().isEmpty()) {
+                return;
             }
             // A second run is rare, while looking up every partition first would slow all inserts into large tables.
-            if (needsOlderFormats) {
+            // A script must run only once, though.
+            boolean needsOlderFormats = Repeatability.runsScript(analysis.plan()) && targets.couldReachOlderFormat();
+            if (needsOlderFormats || !stageInTableFormats(write, targets, analysis)) {
                 targets = new InsertTargets(context, write, true);
-                stage(context, write, targets);
+                stage(write, targets, context.analyzer().insert(statement, targets));
             }
             write.commit(targets::place);
             write.reportChanged(write.rowCount());
         }
     }
 
-    /** Writes the statement's files to their staging directories. False if it has nothing to write. */
-    private boolean stage(CommandContext context, StagedWrite write, InsertTargets targets) {
-        Analysis analysis = context.analyzer().insert(statement, targets);
-        if (analysis.plan().roots().isEmpty()) {
-            return false;
+    /** False if the files are of no use, because some rows may belong in a partition with an older format. */
+    private static boolean stageInTableFormats(StagedWrite write, InsertTargets targets, Analysis analysis) {
+        try {
+            stage(write, targets, analysis);
+        } catch (SkepException e) {
+            // A partition's older format may hold a value that the table's cannot.
+            if (e.code() == ErrorCode.INVALID_VALUE && targets.couldReachOlderFormat()) {
+                return false;
+            }
+            throw e;
         }
+        return !targets.reachedOlderFormat();
+    }
+
+    /** Writes the statement's files to their staging directories. */
+    private static void stage(StagedWrite write, InsertTargets targets, Analysis analysis) {
         write.lock(transaction -> targets.lockIfRead(analysis.tables(), transaction));
         write.run(analysis.plan());
-        return true;
     }
 }
