@@ -1,8 +1,10 @@
 package dev.skep.catalog.statistics;
 
 import dev.skep.data.type.DataType;
+import dev.skep.data.type.Field;
 import dev.skep.storage.DataFile;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +19,13 @@ public final class FileFigures {
 
     private final StatisticsStore store;
     private final String fingerprint;
+    private final List<Field> storedColumns;
 
     /** Whether anything had been saved with this fingerprint when this object was made. */
     private final boolean hasAny;
 
-    FileFigures(StatisticsStore store, String fingerprint) {
+    FileFigures(StatisticsStore store, String fingerprint, List<Field> storedColumns) {
+        this.storedColumns = storedColumns;
         this.store = store;
         this.fingerprint = fingerprint;
         hasAny = store.hasFingerprint(fingerprint);
@@ -75,7 +79,10 @@ public final class FileFigures {
         return hasAny ? store.find(file, fingerprint, item, decoder) : null;
     }
 
-    private static String item(int column, DataType type) {
-        return "column " + column + " " + type;
+    /** The values of a converted column also depend on the casts, which may change where the reader does not. */
+    private String item(int column, DataType type) {
+        boolean isConverted = column < storedColumns.size()
+                && !storedColumns.get(column).type().equals(type);
+        return "column " + column + " " + type + (isConverted ? " cast " + Fingerprint.VERSION : "");
     }
 }

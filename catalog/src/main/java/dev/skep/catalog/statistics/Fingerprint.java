@@ -1,18 +1,33 @@
 package dev.skep.catalog.statistics;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.skep.data.StatementContext;
+import dev.skep.data.type.PrimitiveType;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.Listing;
 import dev.skep.storage.Locations;
+import dev.skep.storage.SerDe;
 import dev.skep.storage.StorageFormat;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** Puts into one text all that decides which rows a file gives. Equal texts mean equal rows. */
 final class Fingerprint {
-    /** To be raised when a reader comes to give other rows for the same file, or a figure's stored form changes. */
-    private static final int VERSION = 1;
+    /**
+     * To be raised when a reader comes to give other rows for the same file, or a figure's stored form changes. Layouts that
+     * the change does not touch should keep their version, and so their figures: see {@link #versionOf}.
+     */
+    static final int VERSION = 2;
+
+    private static final int FIRST_VERSION = 1;
+
+    private static final Set<SerDe> UNCHANGED_SERDES = Set.of(SerDe.LAZY_SIMPLE, SerDe.ORC, SerDe.PARQUET, SerDe.AVRO);
+    private static final Set<String> CHANGED_PROPERTIES =
+            Set.of("timestamp.formats", "textinputformat.record.delimiter");
 
     /** Properties that are known to mean nothing to a reader. Any other may. */
     private static final Set<String> IDLE_PROPERTIES = Set.of(
@@ -43,7 +58,7 @@ final class Fingerprint {
     static String of(FileLayout layout, StatementContext context) {
         StorageFormat format = layout.format();
         StringBuilder text = new StringBuilder();
-        add(text, "version", VERSION);
+        add(text, "version", versionOf(layout));
         add(text, format.serde(), format.inputFormat());
         add(text, "zone", context.zone().getId());
         layout.columns().forEach(column -> add(text, column.name(), column.type()));
@@ -66,6 +81,19 @@ final class Fingerprint {
                             Locations.toPath(Locations.qualify(schema, context.settings()), context.settings()))));
         }
         return text.toString();
+    }
+
+    /** The first version holds for as long as a layout's files give the rows that they gave in the first release. */
+    private static int versionOf(FileLayout layout) {
+        Map<String, String> properties = layout.format().properties();
+        boolean isUnchanged = UNCHANGED_SERDES.contains(
+                        SerDe.named(layout.format().serde()))
+                && Collections.disjoint(CHANGED_PROPERTIES, properties.keySet())
+                && properties.entrySet().stream()
+                        .filter(property -> !IDLE_PROPERTIES.contains(property.getKey()))
+                        .allMatch(property -> US_ASCII.newEncoder().canEncode(property.getValue()))
+                && layout.columns().stream().noneMatch(column -> column.type() == PrimitiveType.TIMESTAMP_LOCAL_TZ);
+        return isUnchanged ? FIRST_VERSION : VERSION;
     }
 
     /** Each part comes with its length, so that no value can pass for two. */

@@ -61,7 +61,7 @@ public final class StatisticsStore implements AutoCloseable {
 
     /** The figures that hold for files read with this layout under these settings. */
     public FileFigures figures(FileLayout layout, StatementContext context) {
-        return new FileFigures(this, Fingerprint.of(layout, context));
+        return new FileFigures(this, Fingerprint.of(layout, context), layout.columns());
     }
 
     boolean hasFingerprint(String fingerprint) {
