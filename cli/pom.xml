@@ -108,6 +108,7 @@
                 <resource>
                   <directory>${project.basedir}/..</directory>
                   <includes>
+                    <include>CHANGELOG.md</include>
                     <include>LICENSE</include>
                     <include>README*.md</include>
                     <include>bin/**</include>
