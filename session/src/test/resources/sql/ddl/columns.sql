@@ -6,6 +6,7 @@ INSERT INTO t VALUES (1, 'old'), (2, 'touched');
 ALTER TABLE t ADD COLUMNS (b string);
 INSERT INTO t VALUES (3, 'x', 'touched');
 SELECT * FROM t;
+-- differs: Hive reads NULL for a column added without CASCADE
 --> 1|NULL|old
 --> 2|NULL|touched
 --> 3|x|touched

@@ -11,6 +11,7 @@ ALTER TABLE t CHANGE qty amount int;
 INSERT INTO t VALUES (2, 0, 'x');
 -- error: CHECK (`amount` > 0)
 ALTER TABLE t DROP CONSTRAINT positive;
+-- differs: Hive fails at this
 INSERT INTO t VALUES (2, 0, 'x');
 SELECT * FROM t;
 --> 1|2|none

@@ -20,6 +20,7 @@ CREATE TABLE shop.later (id int);
 SHOW CREATE TABLE shop.later;
 -- contains: file:${dir}/elsewhere/later
 SELECT id FROM `shop.orders`;
+-- differs: Hive fails at this
 --> 1
 
 USE shop;

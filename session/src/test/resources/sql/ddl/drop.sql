@@ -13,6 +13,7 @@ CREATE TABLE owner (s string) LOCATION '${dir}/data';
 DROP TABLE owner PURGE;
 -- warning: default.outside uses them
 SELECT * FROM outside;
+-- differs: Hive removes the shared files
 --> kept
 
 ALTER TABLE outside SET TBLPROPERTIES ('EXTERNAL'='FALSE');
@@ -28,6 +29,7 @@ SELECT * FROM t;
 TRUNCATE TABLE t PARTITION (p=3);
 -- error: has no partition (p=3)
 TRUNCATE TABLE t PARTITION (p=2) COLUMNS (a);
+-- differs: Hive fails at this
 SELECT * FROM t;
 --> NULL|2
 TRUNCATE TABLE t;

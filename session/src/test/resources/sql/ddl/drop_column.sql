@@ -13,3 +13,4 @@ CREATE TABLE positional (a int, b int) STORED AS ORC;
 ALTER TABLE positional DROP COLUMN b;
 -- error: The columns of an ORC table cannot be dropped
 ALTER TABLE positional DROP COLUMN IF EXISTS c;
+-- differs: Hive fails at this

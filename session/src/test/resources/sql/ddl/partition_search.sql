@@ -4,6 +4,7 @@
 CREATE TABLE t (n int) PARTITIONED BY (a string, b date);
 INSERT INTO t VALUES (1, '1', '2024-01-01'), (2, '01', '2024-01-02'), (3, '10', '2024-01-01'), (4, 'x', NULL), (5, '-2', '2024-02-01');
 ALTER TABLE t PARTITION COLUMN (a int);
+-- differs: Hive fails at this
 SELECT n FROM t WHERE a = 1;
 --> 1
 --> 2

@@ -8,6 +8,7 @@ INSERT OVERWRITE TABLE t PARTITION (m=1) VALUES (10);
 INSERT OVERWRITE TABLE t PARTITION (m) VALUES (20, 2);
 INSERT OVERWRITE TABLE t PARTITION (m=3) IF NOT EXISTS SELECT 30;
 SELECT * FROM t;
+-- differs: Hive takes each spelling for a partition of its own
 --> 10|1
 --> 20|2
 --> 4|3
@@ -19,6 +20,7 @@ ALTER TABLE t ADD PARTITION (m=2);
 -- Rewriting one of two such partitions in the table's new format leaves the other's rows.
 ALTER TABLE t SET FILEFORMAT ORC;
 UPDATE t SET n = 60 WHERE n = 6;
+-- differs: Hive fails at this
 UPDATE t SET n = 40 WHERE n = 4;
 SELECT * FROM t WHERE m > 2;
 --> 40|3

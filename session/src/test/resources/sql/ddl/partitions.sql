@@ -51,6 +51,7 @@ MSCK REPAIR TABLE logs;
 SELECT * FROM logs WHERE month = 1;
 --> 1|1
 dfs -rm -r ${dir}/logs/month=02;
+-- differs: Hive prints its message as a row
 MSCK REPAIR TABLE logs SYNC PARTITIONS;
 -- contains: Repair: Dropped partition from metastore logs:month=2
 
@@ -58,6 +59,7 @@ MSCK REPAIR TABLE logs SYNC PARTITIONS;
 --| 3
 ALTER TABLE logs SET TBLPROPERTIES ('discover.partitions'='true');
 SELECT * FROM logs;
+-- differs: Hive finds the new partition only later
 --> 1|1
 --> 3|3
 
@@ -73,6 +75,7 @@ INSERT INTO typed VALUES (1, true, 1.5, 2, '2020-01-02 03:04:05.10', 'x');
 INSERT INTO typed PARTITION (b='TRUE', d='1.500', f='2', s='2020-01-02 03:04:05.1', c='x ') VALUES (2);
 ALTER TABLE typed ADD IF NOT EXISTS PARTITION (b=true, d=01.5, f=2.0, s='2020-01-02 03:04:05.100', c='x');
 SHOW PARTITIONS typed;
+-- differs: Hive drops the zeros at the end of a decimal
 --> b=true/d=1.50/f=2.0/s=2020-01-02 03%3A04%3A05.1/c=x
 
 LOAD DATA LOCAL INPATH '${dir}/logs/month=3/a.txt' INTO TABLE t PARTITION (region='eu');

@@ -30,6 +30,7 @@ INSERT INTO days PARTITION (y = 1, d) VALUES (4, 3);
 INSERT INTO days VALUES (4, 3, 3);
 -- error: Name a new partition
 INSERT INTO days PARTITION (y = 2, d) VALUES (5, 1);
+-- differs: Hive fails at this
 FROM sealed INSERT INTO days PARTITION (y = 3, d = 1) SELECT n INSERT INTO sealed SELECT n;
 -- error: non-empty immutable table
 SELECT * FROM days;

@@ -7,6 +7,7 @@ CREATE TABLE milk (id int, litres int);
 
 CREATE VIEW named AS select Name, size.kg AS Kg from cows c where id > 1 order by name;
 SHOW CREATE TABLE named;
+-- differs: Hive qualifies other names
 --> CREATE VIEW `farm`.`named` AS select `c`.`name`, `c`.`size`.kg AS `Kg` from `farm`.`cows` `c` where `c`.`id` > 1 order by name
 
 -- A star stands for the columns that there were.
@@ -20,6 +21,7 @@ SHOW CREATE TABLE farm.yields;
 USE farm;
 CREATE VIEW default.best (cow) AS with top as (select id from yields) select name from cows join top using (id)
     where exists (select 1 from `farm.milk` where litres > size.kg);
+-- differs: Hive fails at this
 SHOW CREATE TABLE default.best;
 -- ordered
 --> CREATE VIEW `default`.`best` AS SELECT `name` AS `cow` FROM (with top as (select `yields`.`id` from `farm`.`yields`) select `cows`.`name` from `farm`.`cows` join top using (id)

@@ -27,6 +27,7 @@ CREATE VIEW bad AS SELECT a FROM scratch;
 -- error: temporary table
 
 CREATE MATERIALIZED VIEW total STORED AS TEXTFILE AS SELECT sum(a) AS s FROM t;
+-- differs: Hive fails at this
 INSERT INTO t VALUES (4, 0);
 SELECT s FROM total;
 --> 3

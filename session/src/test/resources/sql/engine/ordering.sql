@@ -41,6 +41,7 @@ EXPLAIN SELECT * FROM years SORT BY period;
 
 SET mapred.reduce.tasks=20;
 SELECT id FROM years SORT BY period NULLS LAST LIMIT 3;
+-- differs: Hive fails at this
 -- ordered
 --> 0
 --> 973

@@ -13,6 +13,7 @@ SELECT k, sum(small), sum(-small) FROM amounts GROUP BY k;
 -- A decimal total of over 38 digits is NULL; one of integers wraps around, as in Hive.
 SET skep.overflow=hive;
 SELECT sum(big), sum(n), avg(n), min(big), max(-big) FROM amounts;
+-- differs: Hive wraps the sum inside avg
 --> NULL|-40|9.223372036854776E18|99999999999999999999999999999999999999|-99999999999999999999999999999999999999
 SET skep.overflow=error;
 

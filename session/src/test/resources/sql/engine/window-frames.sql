@@ -8,6 +8,7 @@ SELECT site, at,
   sum(v) OVER (PARTITION BY site ORDER BY at DESC NULLS FIRST RANGE BETWEEN 3 PRECEDING AND 1 PRECEDING),
   count(DISTINCT v) OVER (PARTITION BY site)
 FROM readings;
+-- differs: Hive has other frames for RANGE in descending order
 --> a|NULL|57|7|7|7|3
 --> a|1|57|17|10|40|3
 --> a|2|57|57|50|NULL|3

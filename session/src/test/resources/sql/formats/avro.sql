@@ -7,6 +7,7 @@ DESCRIBE trees;
 -- contains: counted from 1
 
 INSERT INTO trees PARTITION (p=1) VALUES (1, 'OAK', -1.25), (2, 'ELM', NULL);
+-- differs: Hive fails at this
 INSERT INTO trees PARTITION (p=1) VALUES (3, 'ASH', 1);
 -- error: 'ASH' of kind does not fit
 INSERT INTO trees PARTITION (p=1) VALUES (NULL, 'OAK', 1);

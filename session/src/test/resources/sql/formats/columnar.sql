@@ -3,6 +3,7 @@ SET hive.metastore.disallow.incompatible.col.type.changes=false;
 CREATE TABLE o (id int, price decimal(6,2), ratio double, big bigint, tags array<string>) STORED AS ORC;
 INSERT INTO o SELECT 1, 2.50, 3e10, 300, array('a', NULL) UNION ALL SELECT 2, 7.00, -1.9, 5, array('b');
 CREATE TABLE p STORED AS PARQUET TBLPROPERTIES ('parquet.compression'='LZO') AS SELECT * FROM o;
+-- differs: Hive fails at this
 SELECT * FROM p WHERE id = 1;
 --> 1|2.50|3.0E10|300|["a",null]
 

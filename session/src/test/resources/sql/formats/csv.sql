@@ -8,6 +8,7 @@ CREATE EXTERNAL TABLE teams (name string, points int, day date)
 ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde' LOCATION '${dir}/csv';
 
 SELECT translate(name, '\r\n', 'RN'), points, day FROM teams;
+-- differs: Hive fails at this
 --> Oak, north|9|2022-01-03
 --> twoRNlines|10|NULL
 --> say "hi" "now"|11|2022-01-04
@@ -15,11 +16,13 @@ SELECT translate(name, '\r\n', 'RN'), points, day FROM teams;
 --> C:\temp,x|13|NULL
 
 SELECT count(*) FROM teams;
+-- differs: Hive fails at this
 --> 5
 
 CREATE TABLE written ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'
 WITH SERDEPROPERTIES ('separatorChar'='，', 'quoteChar'="'", 'escapeChar'='^')
 AS SELECT concat(name, "'^，") name, array(points, NULL) a FROM teams;
+-- differs: Hive fails at this
 SELECT count(*), sum(a[0]) FROM written w JOIN teams t ON w.name = concat(t.name, "'^，");
 --> 5|55
 

@@ -24,6 +24,7 @@ SELECT * FROM plain;
 CREATE TABLE escaped (note string, id int) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' ESCAPED BY '\\';
 INSERT INTO escaped VALUES ('a,b\nc\\', 1), ('\\N', 2);
 SELECT id, hex(note) FROM escaped;
+-- differs: Hive does not escape the line break
 --> 1|612C620A635C
 --> 2|5C4E
 
@@ -66,11 +67,13 @@ CREATE EXTERNAL TABLE thorn (name string, n int) ROW FORMAT DELIMITED FIELDS TER
 TBLPROPERTIES ('serialization.encoding'='ISO-8859-1');
 INSERT INTO thorn VALUES ('Zoë', 8);
 SELECT * FROM thorn;
+-- differs: Hive takes one byte for a delimiter
 --> Müller|7
 --> Zoë|8
 
 CREATE TABLE framed (sku string, qty int) TBLPROPERTIES ('skip.header.line.count'='2', 'skip.footer.line.count'='1');
 INSERT INTO framed VALUES ('a', 1), ('b', 2);
 SELECT * FROM framed;
+-- differs: Hive writes no header and footer, and then skips the rows
 --> a|1
 --> b|2

@@ -15,6 +15,7 @@ SELECT min(moment), max(moment) FROM readings;
 --> 2001-01-01 00:00:00|2020-03-01 10:00:00.123456789
 
 SELECT min(x), max(x) FROM readings;
+-- differs: Hive does not take NaN for the greatest value
 --> -1.0|NaN
 
 SELECT site, min(n), max(price), count(*) FROM readings GROUP BY site;

@@ -19,6 +19,7 @@ SELECT count(*) FROM lines WHERE s LIKE 'first%';
 -- Hadoop's LZO input format reads only files named .lzo.
 CREATE TABLE packed (s string) STORED AS INPUTFORMAT 'com.hadoop.mapred.DeprecatedLzoTextInputFormat'
 OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat';
+-- differs: Hive fails at this
 INSERT INTO packed VALUES ('x');
 SELECT s, INPUT__FILE__NAME LIKE '%.lzo' FROM packed;
 --> x|true

@@ -5,6 +5,7 @@
 --| {"id":6} ,\r
 CREATE EXTERNAL TABLE joined (id int, s string) STORED AS JSONFILE LOCATION '${dir}/joined';
 SELECT * FROM joined;
+-- differs: Hive reads only the first object of a line
 --> 1|}{
 --> 2|b
 --> 3|NULL
@@ -12,6 +13,7 @@ SELECT * FROM joined;
 --> 5|NULL
 --> 6|NULL
 SELECT count(*) FROM joined;
+-- differs: Hive reads only the first object of a line
 --> 6
 
 -- file: joined/b
@@ -20,6 +22,7 @@ SELECT count(*) FROM joined;
 -- error: is not one whole JSON object
 ALTER TABLE joined SET SERDEPROPERTIES ('ignore.malformed.json'='true');
 SELECT count(*), count(id), max(id) FROM joined;
+-- differs: Hive reads only the first object of a line
 --> 8|7|7
 -- warning: is not one whole JSON object
 
@@ -39,6 +42,7 @@ SELECT * FROM strict;
 --| {"id":1}{"id":2},{"id":3}
 CREATE TABLE changed (id int) STORED AS JSONFILE LOCATION '${dir}/changed';
 DELETE FROM changed WHERE id = 2;
+-- differs: Hive fails at this
 SELECT * FROM changed;
 --> 1
 --> 3

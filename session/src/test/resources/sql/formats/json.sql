@@ -5,6 +5,7 @@
 --| {"id": "three", "tags": "a"}
 CREATE EXTERNAL TABLE events (id int, name string, tags array<string>, at struct<x:double,y:double>, seen map<int,boolean>)
 ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe' LOCATION '${dir}/json';
+-- differs: Hive fails at this
 
 SELECT * FROM events;
 --> 1|café "😀"|["a",null]|{"x":1.5,"y":null}|{3:true}

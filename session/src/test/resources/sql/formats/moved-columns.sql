@@ -15,6 +15,7 @@ SELECT count(seats), min(riders), min(fare) FROM parquet_restrict;
 
 ALTER TABLE parquet_restrict CHANGE riders riders int FIRST;
 ALTER TABLE parquet_restrict DROP COLUMN fare;
+-- differs: Hive fails at this
 ALTER TABLE parquet_restrict ADD COLUMNS (tip bigint);
 SELECT * FROM parquet_restrict;
 --> 5|Ulm|NULL|NULL|1

@@ -6,6 +6,7 @@
 --| {"id":5,"s":{'Inner': 'A b', "List": ["K"]}}
 CREATE EXTERNAL TABLE loose (id int, s string, a array<string>)
 ROW FORMAT SERDE 'org.openx.data.jsonserde.JsonSerDe' LOCATION '${dir}/loose';
+-- differs: Hive fails at this
 SELECT * FROM loose;
 --> 1|it's "x" }|["p,q","] r"]
 --> 31|two words|["x",null,null]

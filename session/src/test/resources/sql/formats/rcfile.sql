@@ -3,6 +3,7 @@ CREATE TABLE parts (n smallint, big bigint, name string) STORED AS RCFILE;
 INSERT INTO parts VALUES (300, 5000000000, ''), (NULL, 7, 'two\nlines');
 SET hive.metastore.disallow.incompatible.col.type.changes=false;
 ALTER TABLE parts REPLACE COLUMNS (n string, big int, name string, added date);
+-- differs: Hive fails at this
 SELECT n, big, length(name), added FROM parts;
 --> 300|NULL|0|NULL
 --> NULL|7|9|NULL

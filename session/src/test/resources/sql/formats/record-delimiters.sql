@@ -46,6 +46,7 @@ SET textinputformat.record.delimiter=~;
 SELECT count(*) FROM tilde;
 --> 3
 SELECT id, length(note) FROM csv;
+-- differs: Hive fails at this
 --> 1|3
 --> 2|3
 SELECT * FROM json;
@@ -71,6 +72,7 @@ SELECT count(*) FROM tilde;
 CREATE TABLE changed (id int, note string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${dir}/changed'
 TBLPROPERTIES ('textinputformat.record.delimiter'='|', 'skip.header.line.count'='1');
 UPDATE changed SET note = 'new' WHERE id = 2;
+-- differs: Hive fails at this
 SELECT id, length(note) FROM changed;
 --> 1|3
 --> 2|3

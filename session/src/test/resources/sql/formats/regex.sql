@@ -17,6 +17,7 @@ INSERT INTO log VALUES ('elm', 500, '/b');
 
 ALTER TABLE log SET SERDEPROPERTIES ('output.format.string'='%1$s [%2$s] %3$s');
 INSERT OVERWRITE TABLE log VALUES ('elm', 500, '/b');
+-- differs: Hive fails at this
 INSERT INTO log VALUES ('two words', 500, '/b');
 -- error: could not give column host back
 SELECT * FROM log;

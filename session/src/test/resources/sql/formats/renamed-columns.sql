@@ -42,6 +42,7 @@ SELECT count(a), count(c), max(c) FROM plain;
 --> 1|4|b4
 
 UPDATE plain SET a = 'set' WHERE id = 1;
+-- differs: Hive fails at this
 SELECT id, b, c, a FROM plain WHERE id < 3;
 --> 1|a1|b1|set
 --> 2|a2|b2|NULL

@@ -1,6 +1,7 @@
 SET hive.exec.compress.output=true;
 SET mapreduce.output.fileoutputformat.compress.codec=com.hadoop.compression.lzo.LzopCodec;
 INSERT OVERWRITE DIRECTORY '${dir}/logs' SELECT 'packed';
+-- differs: Hive fails at this
 -- file: logs/000000_0.lzo.index
 --| \000\000\000\000\000\000\000\046
 -- file: logs/plain.txt

@@ -3,6 +3,7 @@
 -- A timestamp comes back as it was written, even where the writer's clocks skip it or show it twice.
 SET TIME ZONE 'America/New_York';
 CREATE TABLE times (id int, t timestamp, l array<timestamp>);
+-- differs: Hive fails at this
 INSERT INTO times
 SELECT id, cast(t AS timestamp), array(cast(t AS timestamp))
 FROM (VALUES (1, '2021-03-14 01:59:59.999'), (2, '2021-03-14 02:00:00'), (3, '2021-03-14 02:30:00.25'),

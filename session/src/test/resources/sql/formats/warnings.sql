@@ -14,6 +14,7 @@ SELECT sum(qty) FROM stock;
 --| d,1e
 ALTER TABLE stock SET LOCATION '${dir}/values';
 SELECT sum(qty) FROM stock;
+-- differs: Hive reads a number with spaces around it as NULL
 --> 7
 -- warning: 2 values could not be read and became NULL
 -- warning: a.csv, line 2, column qty: 'seven' is no int

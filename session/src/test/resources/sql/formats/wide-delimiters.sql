@@ -5,6 +5,7 @@
 --| 2\247façade\2474
 CREATE EXTERNAL TABLE mixed (id int, s string, n int) ROW FORMAT DELIMITED FIELDS TERMINATED BY '§' LOCATION '${dir}/mixed';
 SELECT * FROM mixed;
+-- differs: Hive takes one byte for a delimiter
 --> 1|çay°|3
 --> 2|façade|4
 
@@ -16,6 +17,7 @@ SELECT * FROM mixed;
 CREATE EXTERNAL TABLE comma (id int, s string, a array<string>, m map<string,int>) ROW FORMAT DELIMITED
 FIELDS TERMINATED BY '，' COLLECTION ITEMS TERMINATED BY '、' MAP KEYS TERMINATED BY '：' LOCATION '${dir}/comma';
 SELECT * FROM comma;
+-- differs: Hive takes one byte for a delimiter
 --> 1|你好|["a","b"]|{"k":1,"j":2}
 --> 2|你，好，吗，呢|["c、d","e"]|{"k":3}
 
@@ -28,6 +30,7 @@ SELECT * FROM comma;
 CREATE EXTERNAL TABLE items (id int, a array<string>) ROW FORMAT DELIMITED
 FIELDS TERMINATED BY ',' COLLECTION ITEMS TERMINATED BY '§' LOCATION '${dir}/items';
 SELECT * FROM items;
+-- differs: Hive takes one byte for a delimiter
 --> 1|["solo"]
 --> 2|["ç","b"]
 --> 3|["solo"]

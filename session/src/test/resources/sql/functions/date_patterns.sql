@@ -14,6 +14,7 @@ SELECT date_format(s, 'yyyyMMdd'), date_format(s, 'HH:mm:ss.SSS'), date_format(s
 SELECT from_unixtime(n), from_unixtime(n, 'yyyy/MM/dd'), unix_timestamp(s),
     to_unix_timestamp(s, 'yyyy-MM-dd HH:mm:ss'), unix_timestamp(s, 'yyyy-MM-dd'), unix_timestamp(CAST(s AS date))
     FROM t;
+-- differs: Hive needs a time of day if there is no pattern
 --> 2020-11-01 01:30:00|2020/11/01|1604219400|1604219400|NULL|1604214000
 --> 1969-12-31 15:59:59|1969/12/31|1583663400|1583663400|NULL|1583654400
 --> +52671-12-25 04:26:40|+52671/12/25|1578042123|NULL|NULL|1578038400

@@ -56,6 +56,7 @@ INSERT INTO moves VALUES
 SELECT add_months(day, months), CAST(add_months(day, months) AS date), CAST(concat(add_months(day, months), '') AS date),
   CAST(next_day(day, weekday) AS date), year(trunc(day, unit)), datediff(last_day(day), day)
 FROM moves ORDER BY id;
+-- differs: Hive prints years outside 1 to 9999 without a sign
 --> 2024-02-29|2024-02-29|2024-02-29|2024-02-05|2024|0
 --> 9999-12-31|9999-12-31|9999-12-31|NULL|9999|0
 --> +10000-01-31|NULL|NULL|NULL|NULL|0

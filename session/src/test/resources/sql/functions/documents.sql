@@ -50,6 +50,7 @@ SELECT xpath('<a><b i="7">1</b><b>2</b></a>', 'a/b/text() | a/b/@i'), xpath_stri
 
 -- Hive finds only names of ASCII letters, digits and a few signs.
 SELECT get_json_object('{"城市": "北京"}', '$.城市');
+-- differs: Hive takes no such name in a path
 --> 北京
 
 SELECT json_read('{"z": 1}', 'struct<a:int>');

@@ -53,6 +53,7 @@ SELECT decode(unhex('ff'), 'UTF-8');
 -- Hive hashes a timestamp as the instant that it is in the zone.
 SET TIME ZONE 'US/Pacific';
 SELECT hash(timestamp '1969-12-31 15:59:46.674');
+-- differs: Hive fails at this
 --> 1473483644
 
 -- Bytes after the gzip member would be a part of the message that is lost.

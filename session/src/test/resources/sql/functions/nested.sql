@@ -8,12 +8,14 @@ SELECT id, a[0], a[2], index(a, -1), m['y'], size(a), size(m), map_keys(m), map_
 
 SELECT id, array_contains(a, 'a'), array_position(a, 'a'), array_append(a, 'z'), array_remove(a, 'b'),
     array_distinct(a), sort_array(a), array_min(a), array_max(a), array_join(a, '+') FROM lists;
+-- differs: Hive fails at this
 --> 1|true|2|["b","a","b","z"]|["a"]|["b","a"]|["a","b","b"]|a|b|b+a+b
 --> 2|false|0|["c","z"]|["c"]|["c"]|["c"]|c|c|c
 --> 3|false|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL
 
 SELECT id, array_union(a, array('c', 'd')), array_intersect(a, array('b')), array_except(a, array('b')),
     array_slice(a, 1, 2) FROM lists;
+-- differs: Hive fails at this
 --> 1|["b","a","c","d"]|["b"]|["a"]|["a","b"]
 --> 2|["c","d"]|[]|["c"]|[]
 --> 3|NULL|NULL|NULL|NULL
@@ -58,6 +60,7 @@ SELECT inline(array(named_struct('a', 1, 'b', 'x'), NULL));
 --> NULL|NULL
 
 SELECT stack(2, id, 'a', NULL) FROM lists WHERE id < 3;
+-- differs: Hive fails at this
 --> 1|a
 --> 2|a
 --> NULL|NULL
@@ -70,9 +73,11 @@ SELECT replicate_rows(CAST(id AS bigint), 'r') FROM lists WHERE id < 3;
 
 -- Hive refuses these for no need.
 SELECT array_contains(array(1, 2), 2L), array(1, 2)[1L], array_union(array(1), array(2.5));
+-- differs: Hive fails at this
 --> true|2|[1,2.5]
 
 SELECT posexplode(map('k', 'v'));
+-- differs: Hive fails at this
 --> 0|k|v
 
 SELECT array_contains(array(1), '1');

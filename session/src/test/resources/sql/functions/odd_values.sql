@@ -26,8 +26,10 @@ SELECT hash(d), murmur_hash(d) FROM zeros WHERE CAST(d AS string) = '0.0';
 CREATE TABLE bucketed (d double) CLUSTERED BY (d) INTO 4 BUCKETS;
 INSERT INTO bucketed SELECT d FROM zeros;
 SELECT count(DISTINCT input__file__name), count(*) FROM bucketed WHERE d = 0;
+-- differs: Hive does not always take -0.0 for 0.0
 --> 2|2
 SELECT count(*) FROM bucketed a JOIN bucketed b ON a.d = b.d GROUP BY a.d;
+-- differs: Hive does not always take -0.0 for 0.0
 --> 4
 
 -- As in Hive, greatest and least skip unreadable strings until they have a first value.

@@ -56,10 +56,12 @@ SELECT ngrams(w, 2, 1), context_ngrams(w, array('a', NULL), 2) FROM (SELECT sent
 -- Hive puts the NULLs at the wrong end of a descending key.
 SELECT rank(4) WITHIN GROUP (ORDER BY x DESC NULLS FIRST), rank(4) WITHIN GROUP (ORDER BY x DESC NULLS LAST)
 FROM points;
+-- differs: Hive exchanges NULLS FIRST and NULLS LAST here
 --> 6|4
 
 -- Hive has neither percentile of doubles nor this name.
 SELECT percentile(y, 0.5), approx_count_distinct(y) FROM points;
+-- differs: Hive fails at this
 --> 4.0|6
 
 SELECT percentile(x, 1.5) FROM points;

@@ -32,6 +32,7 @@ FROM words;
 
 -- Hive pads as if an emoji were two characters.
 SELECT lpad(s, 8, '·-'), rpad(s, 8, '·-'), repeat(s, 2), reverse(s), id FROM words;
+-- differs: Hive counts an emoji as two characters
 --> Hello, w|Hello, w|Hello, wide worldHello, wide world|dlrow ediw ,olleH|1
 --> ·-数据仓库 é|数据仓库 é·-|数据仓库 é数据仓库 é|é 库仓据数|2
 --> ·-·-·-·-|·-·-·-·-|||3

@@ -1,8 +1,10 @@
 -- The first write number is 1, and it lies above 40 bits of count.
 SELECT surrogate_key();
+-- differs: Hive fails at this
 --> 1099511627776
 
 SELECT surrogate_key(32, 8) FROM (SELECT explode(array(1, 2, 3))) three;
+-- differs: Hive fails at this
 --> 8589934592
 --> 8589934593
 --> 8589934594
@@ -16,6 +18,7 @@ SELECT surrogate_key(62, 1) FROM (SELECT explode(array(1, 2, 3, 4, 5))) five;
 CREATE TABLE t (id bigint DEFAULT surrogate_key(), name string);
 INSERT INTO t (name) VALUES ('a'), ('a'), ('b');
 INSERT INTO t VALUES (DEFAULT, 'c'), (DEFAULT, 'c');
+-- differs: Hive fails at this
 INSERT INTO t (name) SELECT name FROM t;
 INSERT INTO t (name) SELECT 'd' FROM t UNION ALL SELECT 'd' FROM t;
 INSERT INTO t (name) SELECT a.name FROM t a JOIN t b ON a.name = b.name WHERE a.name = 'a';

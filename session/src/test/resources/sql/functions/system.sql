@@ -8,6 +8,7 @@ SELECT reflect('java.lang.Math', 'max', 1, 2), java_method('java.lang.Integer', 
 --> 2|255|true|NULL|2|1.0
 
 SELECT current_user() = logged_in_user(), count(DISTINCT uuid()) FROM (SELECT explode(array(1, 1, 1)) x) t;
+-- differs: Hive has a logged-in user only in its server
 --> true|3
 
 SELECT reflect('no.such.Type', 'f');
@@ -26,6 +27,7 @@ SELECT s, in_file(s, '${dir}/wanted.txt') FROM (SELECT explode(array('数据', '
 
 ADD FILE ${dir}/wanted.txt;
 SELECT in_file('pear', 'wanted.txt');
+-- differs: Hive fails at this
 --> true
 
 SELECT reflect2(t, 'getMonth'), reflect2(t, 'getDay'), reflect2(t, 'toEpochMilli'), reflect2(t, 'toString')

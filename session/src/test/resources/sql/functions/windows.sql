@@ -11,6 +11,7 @@ SELECT id, row_number() OVER (PARTITION BY g ORDER BY id), ntile(3) OVER (PARTIT
 --> 6|1|1|1|1|0.0|1.0
 
 SELECT id, lag(x) OVER w, lead(x, 2, -id) OVER w, lag(x, 0) OVER w FROM runs WINDOW w AS (PARTITION BY g ORDER BY id);
+-- differs: Hive fails at this
 --> 1|NULL|2|7
 --> 2|7|2|NULL
 --> 3|NULL|NULL|2
@@ -39,6 +40,7 @@ FROM runs;
 
 SELECT id, lag(x) IGNORE NULLS OVER (PARTITION BY g ORDER BY id),
     lead(x) IGNORE NULLS OVER (PARTITION BY g ORDER BY id) FROM runs;
+-- differs: Hive fails at this
 --> 1|NULL|2
 --> 2|7|2
 --> 3|7|2

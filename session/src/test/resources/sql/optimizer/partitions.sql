@@ -9,19 +9,24 @@ SELECT n FROM sales WHERE (day = 'mon' AND n = 1) OR (shop = 1 AND n = 3);
 --> 3
 
 SELECT n, day FROM sales WHERE day IS NULL;
+-- differs: Hive reads a NULL partition value as a name
 --> 4|NULL
 
 SELECT n FROM sales WHERE day <> 'mon';
+-- differs: Hive reads a NULL partition value as a name
 --> 3
 --> 5
 
 SELECT n, day FROM sales WHERE day = '__HIVE_DEFAULT_PARTITION__';
+-- differs: Hive reads a NULL partition value as a name
 --> 4|NULL
 
 SELECT n FROM (SELECT n, shop AS s FROM sales) renamed WHERE s = '__HIVE_DEFAULT_PARTITION__';
+-- differs: Hive reads a NULL partition value as a name
 --> 5
 
 SELECT n FROM sales WHERE day IN ('mon', '__HIVE_DEFAULT_PARTITION__') AND shop <> '__HIVE_DEFAULT_PARTITION__';
+-- differs: Hive reads a NULL partition value as a name
 --> 1
 --> 2
 --> 4
@@ -33,5 +38,6 @@ ALTER TABLE sales ADD COLUMNS (note string);
 INSERT INTO sales PARTITION (day = 'mon', shop = 1) VALUES (6, 'late');
 
 SELECT n, note FROM sales WHERE day = 'mon' AND shop = 1;
+-- differs: Hive reads NULL for a column added without CASCADE
 --> 1|NULL
 --> 6|late

@@ -11,11 +11,13 @@ SELECT n,
        (SELECT count(*) FROM numbers i WHERE i.n < length(CAST(o.s.z AS string))),
        (SELECT count(*) FROM numbers i WHERE i.n < map_keys(o.m)[0])
 FROM zeros o;
+-- differs: Hive fails at this
 --> 0|4|4|4|4|1
 --> 1|3|3|3|3|2
 --> 2|4|4|4|4|1
 --> 3|3|3|3|3|2
 SELECT n, (SELECT concat(o.z, '/', i.n) FROM numbers i WHERE i.n > o.z ORDER BY i.n LIMIT 1) FROM zeros o WHERE n < 2;
+-- differs: Hive fails at this
 --> 0|-0.0/1
 --> 1|0.0/1
 

@@ -4,8 +4,10 @@ CREATE TABLE numbers AS SELECT n FROM (SELECT posexplode(split(space(399), ' '))
 SELECT count(*) FROM numbers WHERE nullif(CAST(2 * rand() AS int), 1) = 1;
 --> 0
 SELECT typeof(nullif(CAST(2 * rand() AS int), '1'));
+-- differs: Hive fails at this
 --> int
 SELECT count(*) FROM numbers WHERE CASE CAST(2 * rand() AS int) WHEN 0 THEN true WHEN 1 THEN true END;
+-- differs: Hive draws the random value more than once
 --> 400
 SELECT count(*) FROM numbers WHERE rand() BETWEEN 0.6 AND 0.4;
 --> 0
@@ -14,6 +16,7 @@ SELECT count(*) FROM numbers WHERE CAST(2 * rand() AS int) IN (0, n - n + 1);
 SELECT count(*) FROM numbers WHERE (CAST(2 * rand() AS int), 1) IN ((0, 1), (1, 1));
 --> 400
 SELECT count(*) FROM numbers WHERE (CAST(2 * rand() AS int), 0) < (1, 1);
+-- differs: Hive fails at this
 --> 400
 SELECT count(*) FROM numbers WHERE if(rand() < 0.5, 'a', 'b') LIKE ANY ('a', 'b');
 --> 400

@@ -16,6 +16,7 @@ SELECT town, count(town), count(DISTINCT item), grouping(town) FROM sales GROUP 
 --> NULL|3|2|1
 
 SELECT item, sum(n) FROM sales GROUP BY GROUPING SETS (item, (item));
+-- differs: Hive fails at this
 --> x|13
 --> y|2
 
@@ -33,6 +34,7 @@ SELECT item FROM sales a JOIN sales b ON a.n = b.n GROUP BY a.item;
 --> y
 
 SELECT max(n) AS n, rank() OVER (ORDER BY n) FROM sales GROUP BY item;
+-- differs: Hive fails at this
 --> 2|1
 --> 8|2
 
@@ -59,6 +61,7 @@ SELECT item, count(*) FROM sales GROUP BY 1;
 
 -- Two names for one value are two keys.
 SELECT x, y, count(*) FROM (SELECT v x, v y FROM (SELECT explode(array(1)) v) e) t GROUP BY ROLLUP (x, y);
+-- differs: Hive fails at this
 --> 1|1|1
 --> 1|NULL|1
 --> NULL|NULL|1

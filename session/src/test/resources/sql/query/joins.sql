@@ -7,11 +7,13 @@ SELECT * FROM l JOIN r USING (k);
 --> 2|l2|r2
 
 SELECT *, l.k, r.k FROM l FULL JOIN r USING (k) WHERE k IS NOT NULL;
+-- differs: Hive fails at this
 --> 1|l1|NULL|1|NULL
 --> 2|l2|r2|2|2
 --> 3|NULL|r3|NULL|3
 
 SELECT k, x.a FROM l RIGHT JOIN r USING (k) JOIN l x USING (k);
+-- differs: Hive fails at this
 --> 2|l2
 
 SELECT /*+ MAPJOIN(r) */ a, b FROM l JOIN r ON l.k <=> r.k;
@@ -27,6 +29,7 @@ SELECT * FROM l LEFT SEMI JOIN r ON l.k = r.k;
 --> 2|l2
 
 SELECT a FROM l LEFT ANTI JOIN r ON l.k = r.k;
+-- differs: Hive fails at this
 --> l1
 --> ln
 
@@ -37,6 +40,7 @@ SELECT count(*) FROM l, r CROSS JOIN l l2;
 --> 27
 
 SELECT a, b FROM l LEFT JOIN r ON l.k = r.k AND r.k IN (SELECT k + 1 FROM l) WHERE l.k > 0;
+-- differs: Hive fails at this
 --> l1|NULL
 --> l2|r2
 

@@ -1,5 +1,6 @@
 CREATE TABLE posts (id int, tags array<string>);
 INSERT INTO posts SELECT 1, array('a', 'b') UNION ALL SELECT 2, NULL;
+-- differs: Hive fails at this
 
 SELECT id, tag FROM posts LATERAL VIEW OUTER explode(tags) v AS tag;
 --> 1|a

@@ -2,6 +2,7 @@ CREATE TABLE acct (id int, total int DEFAULT 100) PARTITIONED BY (p string);
 INSERT INTO acct VALUES (1, 10, 'a'), (2, 20, 'a'), (3, 30, 'b'), (NULL, 40, 'b');
 
 UPDATE acct SET total = total + (SELECT min(id) FROM acct) WHERE id IN (SELECT 2);
+-- differs: Hive fails at this
 DELETE FROM acct WHERE id > 2;
 SELECT * FROM acct;
 --> 1|10|a

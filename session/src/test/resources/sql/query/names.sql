@@ -3,15 +3,19 @@ CREATE TABLE shop.items (id int, name string, size struct<w:int,h:int>, parts ar
 INSERT INTO shop.items SELECT 1, 'box', named_struct('w', 2, 'h', 3), array(named_struct('n', 'lid', 'k', 1), named_struct('n', 'wall', 'k', 4));
 
 SELECT items.id, shop.items.name, size.w, items.size.h, parts.n, parts[1].k FROM shop.items;
+-- differs: Hive fails at this
 --> 1|box|2|3|["lid","wall"]|4
 
 SELECT I.ID FROM `shop.items` i;
+-- differs: Hive fails at this
 --> 1
 
 SELECT _c1 FROM (SELECT id, id + 1 FROM shop.items) t;
+-- differs: Hive fails at this
 --> 2
 
 SELECT b FROM (SELECT id, name FROM shop.items) t (a, b);
+-- differs: Hive fails at this
 --> box
 
 SELECT input__file__name LIKE '%/items/%' FROM shop.items;
@@ -37,6 +41,7 @@ SET hive.support.quoted.identifiers=standard;
 CREATE VIEW quoted AS SELECT "name" AS "the name" FROM shop.items;
 SET hive.support.quoted.identifiers=column;
 SELECT `the name`, "name" FROM quoted;
+-- differs: Hive fails at this
 --> box|name
 
 -- A star in a view keeps the columns that it had.

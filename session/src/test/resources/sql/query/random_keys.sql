@@ -13,6 +13,7 @@ SELECT count(n), count(n + length(salted)) FROM salts FULL JOIN numbers ON conca
 SELECT count(*) FROM numbers LEFT SEMI JOIN salts ON concat(n % 8, '_', floor(rand() * 10)) = salted;
 --> 400
 SELECT count(*) FROM numbers LEFT ANTI JOIN salts ON concat(n % 8, '_', floor(rand() * 10)) = salted;
+-- differs: Hive fails at this
 --> 0
 SELECT count(*) FROM numbers JOIN digits ON digit * 10 + floor(rand() * 10) = n;
 --> 10
@@ -24,10 +25,13 @@ FROM UNIQUEJOIN PRESERVE numbers a (a.n * 0 + floor(rand() * 10)), digits b (b.d
 
 -- The left side of IN, ANY and ALL.
 SELECT count(*) FROM numbers WHERE CAST(rand() * 10 AS int) IN (SELECT digit FROM digits);
+-- differs: Hive draws the random value more than once
 --> 400
 SELECT count(*) FROM numbers WHERE if(rand() < 0.5, NULL, n % 10) NOT IN (SELECT digit FROM digits);
+-- differs: Hive draws the random value more than once
 --> 0
 SELECT count(*) FROM numbers WHERE (if(rand() < 0.5, NULL, n % 10), 0) NOT IN (SELECT digit, 0 FROM digits);
+-- differs: Hive fails at this
 --> 0
 SELECT count(*) FROM numbers WHERE if(rand() < 0.5, NULL, n) < ALL (SELECT -digit FROM digits);
 --> 0
@@ -44,14 +48,17 @@ FROM (SELECT n % 4 AS k, sum(floor(rand() * 1000000)) AS total, count(if(rand() 
 
 -- An alias means the selected value.
 SELECT max(r) < 0.5 FROM (SELECT n, rand() AS r FROM numbers GROUP BY n HAVING r < 0.5) t;
+-- differs: Hive fails at this
 --> true
 SELECT max(r) < 0.5, count(if(r = other, 1, NULL))
 FROM (SELECT rand() * count(*) AS r, rand() * count(*) AS other FROM numbers GROUP BY n HAVING r < 0.5 AND other < 2) t;
+-- differs: Hive fails at this
 --> true|0
 SELECT count(*) FROM (
   SELECT place, rank() OVER (ORDER BY r) AS again
   FROM (SELECT rand() AS r, rank() OVER (ORDER BY r) AS place FROM numbers GROUP BY n) ranked) t
 WHERE place = again;
+-- differs: Hive fails at this
 --> 400
 SELECT max(r) < 0.5 FROM (SELECT rand() AS r, row_number() OVER () AS place FROM numbers QUALIFY r < 0.5) t;
 --> true
@@ -68,12 +75,14 @@ SELECT count(*) FROM (SELECT row_number() OVER w AS a, rank() OVER w AS b FROM n
 CREATE TEMPORARY MACRO jittered(x double) x + rand();
 WITH drawn AS (SELECT jittered(n + n + n + n + n + n + n + n + n + n + n + n + n + n) AS r FROM numbers)
 SELECT count(*) FROM drawn a JOIN drawn b ON a.r = b.r;
+-- differs: Hive draws the random value more than once
 --> 400
 
 -- Subqueries in FROM, WITH, views and multi-inserts.
 SELECT count(*) FROM (SELECT named_struct('a', rand()) AS s, uuid() AS u FROM numbers) t WHERE s.a = s.a AND u = u;
 --> 400
 WITH drawn AS (SELECT n, uuid() AS u FROM numbers) SELECT count(*) FROM drawn a JOIN drawn b ON a.u = b.u;
+-- differs: Hive draws the random value more than once
 --> 400
 CREATE VIEW drawn AS SELECT n, rand() AS r FROM numbers;
 SELECT count(*) FROM drawn WHERE r < 0.5 OR r >= 0.5;
@@ -83,10 +92,12 @@ SELECT count(DISTINCT r) FROM drawn LATERAL VIEW explode(array(1, 2, 3)) copies 
 SELECT count(DISTINCT r) FROM drawn CROSS JOIN digits;
 --> 400
 SELECT count(*) FROM (SELECT r, sum(r) OVER (PARTITION BY n) AS total FROM drawn) t WHERE r = total;
+-- differs: Hive draws the random value more than once
 --> 400
 SELECT count(*) FROM (SELECT r * 10 AS x FROM drawn) t JOIN digits ON x >= digit AND x < digit + 1;
 --> 400
 SELECT max(r) < 0.2 FROM (SELECT rand() AS r FROM numbers ORDER BY r LIMIT 5) t;
+-- differs: Hive draws the random value more than once
 --> true
 SELECT count(*) FROM (SELECT n FROM numbers DISTRIBUTE BY rand() SORT BY rand()) t;
 --> 400

@@ -30,6 +30,7 @@ SELECT 1 UNION ALL SELECT 2 INTERSECT SELECT 2;
 --> 2
 
 (SELECT x FROM a ORDER BY x LIMIT 1) UNION ALL SELECT 0.5;
+-- differs: Hive sorts NULL first in this branch
 --> 1.0
 --> 0.5
 

@@ -21,6 +21,7 @@ SELECT name FROM staff WHERE pay < ANY (SELECT pay FROM staff WHERE team = 1);
 --> ann
 
 SELECT name FROM staff WHERE (team, pay) IN (SELECT team, max(pay) FROM staff GROUP BY team);
+-- differs: Hive fails at this
 --> bob
 --> cy
 
@@ -37,9 +38,11 @@ SELECT (SELECT name, pay FROM staff);
 -- error: must give one column
 
 SELECT team FROM staff s GROUP BY team HAVING EXISTS (SELECT 1 FROM teams WHERE id * 10 = max(s.pay));
+-- differs: Hive fails at this
 --> 1
 --> 2
 
 SELECT id, (SELECT count(*) FROM staff WHERE team = t.id) FROM teams t WHERE id < 2 GROUP BY id WITH ROLLUP;
+-- differs: Hive loses the total row
 --> 1|2
 --> NULL|0

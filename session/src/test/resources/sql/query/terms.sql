@@ -2,6 +2,7 @@ SELECT typeof(1), typeof(2147483648), typeof(1Y), typeof(1.50), typeof(0.05), ty
 --> int|bigint|tinyint|decimal(2,1)|decimal(2,2)|double|decimal(20,0)
 
 SELECT -128Y, 1 + 2 * 3, 7 DIV 2, 'a' || 'b' || 1, 'it\'s' ' so', NOT 1 = 2, 1 + NULL IS NULL;
+-- differs: Hive fails at this
 --> -128|7|3|ab1|it's so|true|true
 
 SELECT 128Y;
@@ -14,6 +15,7 @@ SELECT DATE 'soon';
 -- error: is not a valid date
 
 SELECT 2 BETWEEN 1 AND 3, 2 NOT IN (1, NULL), (1, 'a') IN ((1, 'b'), (1, 'a')), (1, 2) < (1, 3), (2, 1) <= (1, 3), rand() BETWEEN 0 AND 1;
+-- differs: Hive fails at this
 --> true|NULL|true|true|false|true
 
 SELECT NULL <=> NULL, 1 IS DISTINCT FROM NULL, NULL IS NOT TRUE, 'abc' LIKE ANY ('x%', 'a%');
@@ -34,9 +36,11 @@ SELECT b FROM TABLE(VALUES (1, 'x'), (2, 'y')) AS t (a, b) WHERE a = 2;
 
 -- The operand of CASE is drawn once, so some branch always fits.
 SELECT count(CASE floor(rand() * 2) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END) FROM (SELECT explode(split(space(199), ' '))) t;
+-- differs: Hive draws the random value more than once
 --> 200
 
 SELECT CASE CASE n WHEN 1 THEN 10 WHEN 2 THEN 20 END WHEN NULL THEN 'null' WHEN 20 THEN 'two' ELSE 'other' END FROM (VALUES (1), (2), (3)) t (n);
+-- differs: Hive fails at this
 --> other
 --> two
 --> other

@@ -49,6 +49,7 @@ SET region;
 SET hivevar:day;
 --> hivevar:day=2024-01-03
 SET hive.metastore.warehouse.dir;
+-- differs: the home is another
 --> hive.metastore.warehouse.dir=file:${home}/warehouse
 
 SET TIME ZONE 'Asia/Shanghai';
@@ -63,6 +64,7 @@ SET;
 SET -v;
 -- contains: hive.default.nulls.last=true
 SHOW CONF 'hive.exec.parallel';
+-- differs: Hive fails at this
 --> true|true or false
 
 USE nowhere;

@@ -40,6 +40,7 @@ DESCRIBE FORMATTED Table1 s;
 
 ANALYZE TABLE Table1 COMPUTE STATISTICS FOR COLUMNS s, b;
 DESCRIBE FORMATTED Table1 s;
+-- differs: Hive keeps no bounds of strings
 -- ordered
 --> col_name            |s
 --> data_type           |string
@@ -68,6 +69,7 @@ SELECT count(*) FROM Table1;
 
 ANALYZE TABLE Table1 COMPUTE STATISTICS FOR COLUMNS;
 ALTER TABLE Table1 DROP STATISTICS FOR COLUMNS s;
+-- differs: Hive fails at this
 EXPLAIN SELECT max(s) FROM Table1;
 -- contains: TableScan
 EXPLAIN SELECT max(n) FROM Table1;

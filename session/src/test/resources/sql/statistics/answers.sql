@@ -9,6 +9,7 @@ INSERT INTO users VALUES
   (4, 30, 'mail', 2.5, 3.50, '2023-12-31', true, array('b'), 'd2'),
   (5, 50, NULL, 2.5, 3.50, '2024-01-01', true, NULL, 'd2'),
   (6, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'd3');
+-- differs: Hive fails at this
 
 -- A write leaves row counts behind, and no more.
 EXPLAIN SELECT count(*), count(1) FROM users WHERE ds <> 'd2';

@@ -19,11 +19,13 @@ EXPLAIN SELECT percentile(id, 0.5) FROM wide;
 EXPLAIN SELECT name, count(*) FROM wide GROUP BY name;
 -- contains: TableScan
 SELECT count(DISTINCT id), percentile(id, 0.5) FROM wide;
+-- differs: Hive fails at this
 --> 6000|2999.5
 
 EXPLAIN SELECT approx_count_distinct(id), percentile_approx(id, 0.5) FROM wide;
 -- lacks: TableScan
 SELECT abs(approx_count_distinct(id) - 6000) < 400, abs(percentile_approx(id, 0.5) - 3000) < 100 FROM wide;
+-- differs: Hive fails at this
 --> true|true
 
 DESCRIBE FORMATTED wide name;
@@ -32,4 +34,5 @@ DESCRIBE FORMATTED wide name;
 
 INSERT INTO wide SELECT id + 6000, name FROM wide;
 SELECT abs(approx_count_distinct(id) - 12000) < 800, abs(percentile_approx(id, 0.5) - 6000) < 200 FROM wide;
+-- differs: Hive fails at this
 --> true|true

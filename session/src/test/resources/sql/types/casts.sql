@@ -37,6 +37,7 @@ SELECT CAST(x AS int), CAST(x AS bigint), CAST(x AS float), CAST(x AS boolean), 
 
 SELECT CAST(d AS tinyint), CAST(d AS bigint), CAST(d AS float), CAST(d AS boolean), CAST(d AS decimal(5,2)),
     CAST(d AS decimal(38,10)), CAST(d AS string) FROM numbers;
+-- differs: Hive has NULL for such a long decimal
 --> 0|0|0.0|false|0.00|0.0000000000|0.0000
 --> 2|2|2.675|true|2.68|2.6750000000|2.6750
 --> NULL|-300|-300.5|true|-300.50|-300.5000000000|-300.5000
@@ -63,6 +64,7 @@ SELECT int('1'), bigint(2.9), double('1.5'), string(1), boolean(0), date('2020-0
 -- Nested values convert part by part.
 SELECT CAST(array(s, '1', NULL) AS array<int>), CAST(map(s, array(s)) AS map<string,array<double>>),
     CAST(named_struct('a', s) AS struct<b:varchar(1)>) FROM texts WHERE s IN ('12', 'x');
+-- differs: Hive does not cast nested types
 --> [12,1,null]|{"12":[12.0]}|{"b":"1"}
 --> [null,1,null]|{"x":[null]}|{"b":"x"}
 

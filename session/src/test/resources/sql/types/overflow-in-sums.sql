@@ -31,12 +31,16 @@ SELECT sum(d) OVER (ORDER BY k ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM n;
 
 -- Only the result has to fit, and nothing on the way to it.
 SELECT sum(b), sum(d), sum(DISTINCT d), count(DISTINCT g) FROM n;
+-- differs: Hive has NULL if the sum overflows on the way
 --> 5|5|5|3
 SELECT avg(d) FROM n WHERE g = 1;
+-- differs: Hive has NULL if the sum overflows on the way
 --> 99999999999999999999999999999999999998
 SELECT DISTINCT sum(b) OVER (), sum(d) OVER (ORDER BY k ROWS BETWEEN 9 PRECEDING AND 9 FOLLOWING) FROM n;
+-- differs: Hive fails at this
 --> 5|5
 SELECT DISTINCT sum(b) OVER (ORDER BY g = 3), sum(d) OVER (ORDER BY g = 3) FROM n;
+-- differs: Hive has NULL if the sum overflows on the way
 --> 0|0
 --> 5|5
 SELECT sum(b) OVER (ORDER BY k ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) FROM n WHERE k < 3;

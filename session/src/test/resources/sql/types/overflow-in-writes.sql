@@ -1,4 +1,5 @@
 CREATE TABLE t (i int, d decimal(4,2), f float) STORED AS ORC TBLPROPERTIES ('transactional'='true');
+-- differs: Hive fails at this
 INSERT INTO t VALUES (2147483647, 99.994, 1e38), (-2147483648.9, '-99.99', CAST('Infinity' AS double)), ('abc', '', NULL);
 
 INSERT INTO t VALUES (1, 1, 1), (3000000000, 1, 1);

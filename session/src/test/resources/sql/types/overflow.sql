@@ -46,6 +46,7 @@ SELECT INTERVAL '178956970' YEAR + INTERVAL '1' YEAR;
 
 -- Results at the very ends of a type fit.
 SELECT t + 0Y, t + 1, i * 1, b * 1, b - 0, i DIV -1, b % -1, abs(t), b DIV 0, round(i, 1) FROM n WHERE k <> 3;
+-- differs: Hive fails at this
 --> 127|128|2147483647|9223372036854775807|9223372036854775807|-2147483647|0|127|NULL|2147483647
 --> -128|-127|-2147483648|-9223372036854775808|-9223372036854775808|2147483648|0|128|NULL|-2147483648
 --> NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL
@@ -101,6 +102,7 @@ SELECT j, low FROM next_i WHERE k = 1;
 SELECT -i, abs(b), b DIV -1, d - 1, CAST(d AS int), CAST(s AS tinyint) FROM n WHERE k = 2;
 --> -2147483648|-9223372036854775808|-9223372036854775808|NULL|NULL|0
 SELECT int(f), floor(f * 1e10), round(i, -1), round(d, 2) FROM n WHERE k = 1;
+-- differs: Hive prints invalid bytes for the decimal
 --> 2147483647|9223372036854775807|-2147483646|NULL
 SET skep.overflow=error;
 SELECT c FROM next_b;

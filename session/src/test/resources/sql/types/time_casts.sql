@@ -6,6 +6,7 @@ INSERT INTO texts VALUES ('2020-01-03'), ('2020-1-3 8:5:1.50'), ('2020-01-03T08:
 
 SELECT s, CAST(s AS date), CAST(s AS timestamp), CAST(CAST(s AS timestamp) AS date), CAST(CAST(s AS date) AS timestamp)
     FROM texts;
+-- differs: Hive reads fewer spellings
 --> 2020-01-03|2020-01-03|2020-01-03 00:00:00|2020-01-03|2020-01-03 00:00:00
 --> 2020-1-3 8:5:1.50|2020-01-03|2020-01-03 08:05:01.5|2020-01-03|2020-01-03 00:00:00
 --> 2020-01-03T08:05|2020-01-03|2020-01-03 08:05:00|2020-01-03|2020-01-03 00:00:00

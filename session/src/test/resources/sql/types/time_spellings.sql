@@ -10,16 +10,19 @@ CREATE EXTERNAL TABLE typed (t timestamp) LOCATION '${dir}/times';
 CREATE EXTERNAL TABLE texts (s string) LOCATION '${dir}/times';
 
 SELECT t, count(*) FROM typed GROUP BY t;
+-- differs: Hive reads fewer spellings
 --> 2021-06-07 09:30:00|5
 
 SELECT DISTINCT CAST(s AS timestamp), CAST(s AS date), s = timestamp '2021-06-07 09:30:00', hour(s), minute(s), year(s),
     to_date(s), date_add(s, 1), datediff(s, '2021/6/1'), last_day(s), trunc(s, 'MM'), date_format(s, 'dd HH:mm'),
     unix_timestamp(s), from_utc_timestamp(s, 'GMT+1'), floor_hour(s), months_between(s, '2021-05-07')
     FROM texts;
+-- differs: Hive fails at this
 --> 2021-06-07 09:30:00|2021-06-07|true|9|30|2021|2021-06-07|2021-06-08|6|2021-06-30|2021-06-01|07 09:30|1623058200|2021-06-07 10:30:00|2021-06-07 09:00:00|1.0
 
 CREATE TABLE copied (t timestamp, d date) PARTITIONED BY (k timestamp);
 INSERT INTO copied PARTITION (k = '2021/6/7 9:30') SELECT s, s FROM texts;
+-- differs: Hive fails at this
 SELECT DISTINCT * FROM copied;
 --> 2021-06-07 09:30:00|2021-06-07|2021-06-07 09:30:00
 

@@ -3,6 +3,7 @@
 CREATE TABLE t (k int, n int);
 INSERT INTO t VALUES (2, 5), (1, 9), (2, 1), (1, 3), (3, 4), (1, 7);
 CREATE MATERIALIZED VIEW v DISTRIBUTED ON (k) SORTED ON (n) AS SELECT n, k FROM t;
+-- differs: Hive fails at this
 INSERT INTO t VALUES (1, 0), (2, 2);
 ALTER MATERIALIZED VIEW v REBUILD;
 SELECT k, count(DISTINCT input__file__name), count(*) FROM v GROUP BY k;

@@ -5,6 +5,7 @@
 CREATE TABLE numbers AS SELECT pos AS n FROM (SELECT posexplode(split(space(199), ' ')) AS (pos, s)) x;
 CREATE TABLE t (n int, a double, b double) PARTITIONED BY (p int);
 INSERT INTO t SELECT n, 0, 0, n FROM numbers;
+-- differs: Hive fails at this
 DELETE FROM t WHERE rand() < 0.5;
 SELECT count(*) BETWEEN 60 AND 135 FROM t;
 --> true

@@ -7,6 +7,7 @@ CREATE TABLE daily (id int) PARTITIONED BY (dt string, hr int);
 -- NULL and the empty string are one partition, and an overwrite keeps the rows of both.
 INSERT OVERWRITE TABLE daily SELECT * FROM feed;
 SELECT * FROM daily;
+-- differs: Hive reads a NULL partition value as a name
 --> 1|d1|1
 --> 2|d1|2
 --> 3|d2|1
@@ -30,6 +31,7 @@ FROM feed
 INSERT OVERWRITE TABLE daily PARTITION (dt='d2', hr) SELECT id, hr WHERE id = 1
 INSERT OVERWRITE TABLE daily PARTITION (dt, hr) SELECT id, dt, hr WHERE id = 3;
 SELECT id FROM daily WHERE dt = 'd2';
+-- differs: Hive keeps the rows of one branch only
 --> 1
 --> 3
 
@@ -39,6 +41,7 @@ INSERT OVERWRITE TABLE daily PARTITION (dt='d2', hr=1) SELECT id
 INSERT OVERWRITE TABLE feed SELECT id, dt, hr WHERE assert_true(id < 5) IS NULL;
 -- error: line 1
 SELECT count(*), sum(id) FROM (SELECT id FROM feed UNION ALL SELECT id FROM daily WHERE dt = 'd2') t;
+-- differs: Hive has kept the rows of one branch only
 --> 7|19
 
 SET hive.exec.max.dynamic.partitions=2;
@@ -52,6 +55,7 @@ INSERT INTO daily SELECT * FROM feed WHERE id > 9;
 ALTER TABLE daily SET FILEFORMAT AVRO;
 INSERT INTO daily PARTITION (dt='d3', hr=1) VALUES (31);
 SELECT id FROM daily WHERE dt = 'd3';
+-- differs: Hive fails at this
 --> 30
 --> 31
 

@@ -5,6 +5,7 @@ CREATE TABLE t (n int);
 INSERT INTO t VALUES (1), (2);
 INSERT INTO t VALUES (3);
 UPDATE t SET n = 30 WHERE n = 3;
+-- differs: Hive fails at this
 ALTER TABLE t CONCATENATE;
 ALTER TABLE t ADD COLUMNS (s string);
 INSERT OVERWRITE TABLE t VALUES (9, 'x');

@@ -9,6 +9,7 @@ EXPLAIN ANALYZE UPDATE stock SET qty = 0 WHERE sku = 'b';
 -- contains: files: 4
 -- contains: files: 1
 UPDATE stock SET qty = qty * 10 WHERE qty IN (2, 4);
+-- differs: Hive fails at this
 SELECT * FROM stock;
 --> a|1|north
 --> b|20|north

@@ -15,6 +15,7 @@ RESTORE TABLE brief;
 -- A change with a short retention does not cut the way back to an earlier one.
 CREATE TABLE kept (other string);
 RESTORE TABLE kept;
+-- differs: Hive fails at this
 RESTORE TABLE kept;
 INSERT INTO kept VALUES (2);
 RESTORE TABLE kept;

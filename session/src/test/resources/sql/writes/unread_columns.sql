@@ -33,6 +33,7 @@ SELECT * FROM whole;
 
 -- A narrower type is fine while the values fit it, and a file may go whole.
 UPDATE coarse SET email = 'new' WHERE id = 3;
+-- differs: Hive fails at this
 DELETE FROM fewer WHERE id < 3;
 SELECT * FROM whole;
 --> 3|3.50|{"name":"c","age":3}|new

@@ -18,6 +18,7 @@ ALTER TABLE extra CONCATENATE;
 -- error: has 3 fields
 -- A file that the statement leaves alone does not count.
 DELETE FROM extra WHERE id = 4;
+-- differs: Hive fails at this
 ALTER TABLE extra ADD COLUMNS (more string);
 DELETE FROM extra WHERE id = 1;
 SELECT * FROM extra;

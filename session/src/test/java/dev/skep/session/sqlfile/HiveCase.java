@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An SQL file as the statements that Hive is given, and what Hive's answers to them amount to. */
@@ -14,7 +15,6 @@ final class HiveCase {
     private static final List<String> SETTINGS = List.of(
             "SET hive.strict.checks.type.safety=false",
             "SET hive.strict.timestamp.conversion=false",
-            "SET hive.strict.checks.bucketing=false",
             "SET hive.exec.dynamic.partition.mode=nonstrict");
 
     private static final Pattern QUERY =
@@ -147,6 +147,7 @@ final class HiveCase {
     /** Hive separates values with tabs, which cannot be told from tabs inside them. */
     private List<String> comparable(SqlFile.Check check, List<String> rows) {
         return check.comparable(rows.stream()
+                .flatMap(row -> Stream.of(row.split("\n", -1)))
                 .map(row -> row.replace('\t', '|').replace(scratch.toString(), "${dir}"))
                 .toList());
     }
