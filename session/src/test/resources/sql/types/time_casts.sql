@@ -24,9 +24,17 @@ CREATE TABLE times (t timestamp);
 INSERT INTO times VALUES ('2020-01-01 08:00:01.5');
 
 SET hive.local.time.zone=Asia/Shanghai;
-SELECT CAST(t AS bigint), CAST(t AS tinyint), CAST(t AS double), CAST(t AS decimal(12,2)), CAST(t AS boolean),
+SELECT CAST(t AS bigint), CAST(t AS double), CAST(t AS decimal(12,2)), CAST(t AS boolean),
     CAST(CAST(t AS date) AS int) FROM times;
---> 1577836801|NULL|1.577836801E9|1577865601.50|true|NULL
+--> 1577836801|1.577836801E9|1577865601.50|true|NULL
+
+SELECT CAST(t AS tinyint) FROM times;
+-- error: 1577836801 does not fit the type tinyint
+
+SET skep.overflow=hive;
+SELECT CAST(t AS tinyint) FROM times;
+--> NULL
+RESET skep.overflow;
 
 SELECT CAST(t AS timestamp with local time zone) FROM times;
 --> 2020-01-01 08:00:01.5 Asia/Shanghai

@@ -8,6 +8,9 @@ import java.util.stream.Collectors;
 
 /** Expressions as EXPLAIN and error messages show them. */
 public final class ExpressionText {
+    /** Names are built from other names, and would double in length at each level. */
+    private static final int LONGEST_NAME = 200;
+
     private ExpressionText() {}
 
     public static String of(Expression expression) {
@@ -39,6 +42,19 @@ public final class ExpressionText {
 
     public static String call(String function, List<? extends Expression> arguments) {
         return function + list(arguments, ", ");
+    }
+
+    public static String call(String function, List<? extends Expression> arguments, boolean distinct) {
+        return distinct ? function + "(DISTINCT " + list(arguments, ", ").substring(1) : call(function, arguments);
+    }
+
+    /** The name of a column that holds the expression's values, so that a message about it shows what the user wrote. */
+    public static String asName(Expression expression) {
+        return asName(of(expression));
+    }
+
+    public static String asName(String text) {
+        return text.length() <= LONGEST_NAME ? text : text.substring(0, LONGEST_NAME) + "...";
     }
 
     /** The text without the brackets that stand around an operator and its operands. */

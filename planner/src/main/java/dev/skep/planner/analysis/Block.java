@@ -4,6 +4,7 @@ import dev.skep.data.Position;
 import dev.skep.data.type.DataType;
 import dev.skep.expression.Column;
 import dev.skep.expression.Expression;
+import dev.skep.expression.ExpressionText;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.Literal;
 import dev.skep.plan.logical.Aggregate;
@@ -224,10 +225,7 @@ final class Block {
         for (Expression value : values) {
             Column column = value instanceof Column same && outputs(same) ? same : computed.get(value);
             if (column == null) {
-                column = namespace
-                        .context()
-                        .newColumn(
-                                value instanceof Column outer ? outer.name() : "_col" + columns.size(), value.type());
+                column = namespace.context().newColumn(ExpressionText.asName(value), value.type());
                 added.add(column);
                 addedValues.add(value);
                 if (Expressions.isDeterministic(value)) {

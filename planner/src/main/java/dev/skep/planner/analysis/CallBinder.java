@@ -5,6 +5,7 @@ import dev.skep.data.SkepException;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
+import dev.skep.expression.ExpressionText;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.Let;
 import dev.skep.expression.Literal;
@@ -145,7 +146,7 @@ record CallBinder(TermBinder terms) {
         return terms.block()
                 .defer(
                         new Deferred.AggregateValue(bound.definition().name(), bound.arguments(), call.distinct()),
-                        call.name(),
+                        ExpressionText.asName(ExpressionText.call(call.name(), bound.arguments(), call.distinct())),
                         ((Binding.Typed) bound.binding()).resultType());
     }
 

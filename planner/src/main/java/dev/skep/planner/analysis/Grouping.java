@@ -9,6 +9,7 @@ import dev.skep.expression.Column;
 import dev.skep.expression.Comparison;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
+import dev.skep.expression.ExpressionText;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.Literal;
 import dev.skep.plan.logical.Aggregate;
@@ -143,10 +144,7 @@ final class Grouping {
     }
 
     private Column setKey(Expression key) {
-        return setKeys.computeIfAbsent(
-                key,
-                _ -> context.newColumn(
-                        key instanceof Column column ? column.name() : "_col" + keys.indexOf(key), key.type()));
+        return setKeys.computeIfAbsent(key, _ -> context.newColumn(ExpressionText.asName(key), key.type()));
     }
 
     Expression id() {

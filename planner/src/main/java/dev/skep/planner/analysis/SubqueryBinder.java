@@ -75,6 +75,9 @@ record SubqueryBinder(TermBinder terms) {
 
     private Column defer(Apply.Kind kind, Source output, Expression value, Set<Column> correlated) {
         return terms.block()
-                .defer(new Deferred.SubqueryValue(kind, output.node(), value, correlated), "subquery", value.type());
+                .defer(
+                        new Deferred.SubqueryValue(kind, output.node(), value, correlated),
+                        "(SELECT ...)",
+                        value.type());
     }
 }

@@ -5,6 +5,7 @@ import dev.skep.data.Spelling;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.expression.Environment;
 import dev.skep.expression.Expression;
+import dev.skep.expression.ExpressionText;
 import dev.skep.expression.Literal;
 import dev.skep.expression.function.Binding;
 import dev.skep.expression.function.FunctionDefinition;
@@ -58,7 +59,8 @@ record WindowBinder(TermBinder terms) {
                 .toList();
         Deferred value = new Deferred.WindowValue(
                 function.name(), bound.arguments(), call.distinct(), keys, order, frame(window));
-        return terms.block().defer(value, call.name(), ((Binding.Typed) bound.binding()).resultType());
+        String label = ExpressionText.asName(ExpressionText.call(call.name(), bound.arguments()) + " OVER (...)");
+        return terms.block().defer(value, label, ((Binding.Typed) bound.binding()).resultType());
     }
 
     private static void addNullTreatment(Term.Call call, List<Expression> arguments, boolean ignore) {

@@ -8,6 +8,7 @@ import dev.skep.expression.Coalesce;
 import dev.skep.expression.Column;
 import dev.skep.expression.ColumnIds;
 import dev.skep.expression.Expression;
+import dev.skep.expression.ExpressionText;
 import dev.skep.expression.Expressions;
 import dev.skep.expression.In;
 import dev.skep.expression.Let;
@@ -149,7 +150,7 @@ record ShareSubexpressions(ColumnIds ids) implements Rule {
 
     private Expression replace(Expression part, Set<Expression> repeated, Map<Expression, Column> shared) {
         if (repeated.contains(part)) {
-            return shared.computeIfAbsent(part, _ -> ids.newColumn("_common" + shared.size(), part.type()));
+            return shared.computeIfAbsent(part, _ -> ids.newColumn(ExpressionText.asName(part), part.type()));
         }
         return part instanceof Prefilter
                 ? part
