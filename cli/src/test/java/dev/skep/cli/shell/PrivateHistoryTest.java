@@ -18,6 +18,20 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PrivateHistoryTest {
     @Test
+    void hidesTheSecretsOfAnEarlierRelease(@TempDir Path home) throws IOException {
+        String plain = "1700000000000:SELECT 'a\\\\n',\\n'北京';\n";
+        Path file = Files.writeString(
+                home.resolve("history"), plain + "1700000000001:SELECT '\\\\t';\\nSET db.password=walnut;\\nUSE a;\n");
+
+        assertThat(PrivateHistory.protect(file)).isTrue();
+
+        assertThat(Files.readString(file))
+                .isEqualTo(plain + "1700000000001:SELECT '\\\\t';\\nSET db.password=***;\\nUSE a;\n");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
     void keepsNoSecretsAndStaysPrivateWhenTrimmed(@TempDir Path home) throws IOException {
         Path file = Files.createFile(home.resolve("history"));
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
