@@ -4,8 +4,8 @@ import dev.skep.data.Position;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class Scripts {
     private static final String SEMICOLON = ";";
     private static final String SQL_COMMAND = "!sql";
-    private static final Set<String> STATEMENT_WORDS = Set.of(
-            ("add alter analyze create delete desc describe dfs drop explain from insert load merge msck reset select set"
-                            + " show source truncate update use with")
-                    .split(" "));
+
+    /** A first word that goes on as a path does, such as {@code select.txt}, starts no statement. */
+    private static final Pattern STATEMENT_START = Pattern.compile(
+            "(?i)[!(]|(abort|add|alter|analyze|commit|create|delete|desc|describe|dfs|drop|empty|execute|exit|explain"
+                    + "|export|from|grant|import|insert|kill|list|load|lock|map|merge|msck|prepare|quit|reduce|reload|reset"
+                    + "|restore|revoke|rollback|select|set|show|source|start|truncate|unlock|update|use|values|with)"
+                    + "(?=[\\s*(`'\"]|/\\*\\+|--)|(commit|exit|quit|reload|reset|rollback|set)(;|$)");
 
     private final String script;
     private final boolean isBeeline;
@@ -163,8 +166,10 @@ public final class Scripts {
         if (!isAtLineEnd()) {
             return false;
         }
-        String word = wordAt(Lexer.skipBlanks(script, offset));
-        return word.startsWith("!") || STATEMENT_WORDS.contains(word);
+        return STATEMENT_START
+                .matcher(script)
+                .region(Lexer.skipBlanks(script, offset), script.length())
+                .lookingAt();
     }
 
     private boolean isAtEnd() {

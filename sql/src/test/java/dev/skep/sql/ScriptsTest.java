@@ -36,6 +36,9 @@ class ScriptsTest {
     void dfsDoesNotTakeTheNextStatementForPaths() {
         assertThat(texts("dfs -rm -f a\n  select.txt\n-- next\nSELECT * FROM t; dfs -ls a\n!ls"))
                 .containsExactly("dfs -rm -f a\n  select.txt", "SELECT * FROM t", "dfs -ls a", "!ls");
+        for (String next : List.of("(SELECT * FROM t)", "select* from t", "RESTORE TABLE t", "EMPTY TRASH", "exit")) {
+            assertThat(texts("dfs -rm -r a\n" + next + ";")).containsExactly("dfs -rm -r a", next);
+        }
     }
 
     @Test
