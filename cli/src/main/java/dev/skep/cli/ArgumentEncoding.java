@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.SystemLocale;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -17,19 +18,13 @@ import java.util.Map;
  * fit. This finds such damage before a statement can store it.
  */
 final class ArgumentEncoding {
-    static final String NO_LOCALE = "Install a UTF-8 locale, such as C.UTF-8 or en_US.UTF-8, and name it in LANG.";
-
     private static final char REPLACEMENT = '\uFFFD';
     private static final Path RAW_ARGUMENTS = Path.of("/proc/self/cmdline");
 
     private ArgumentEncoding() {}
 
-    static boolean hasUtf8Locale() {
-        return "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
-    }
-
     static void requireIntact(List<String> arguments, Map<String, String> environment) {
-        if (!hasUtf8Locale()) {
+        if (!SystemLocale.isUtf8()) {
             arguments.forEach(argument -> requireAscii(argument, "An argument"));
             environment.forEach((name, value) -> requireAscii(value, "The environment variable " + name));
             requireAscii(System.getProperty("user.dir"), "The name of the working directory");
@@ -47,7 +42,7 @@ final class ArgumentEncoding {
         if (text.chars().anyMatch(c -> c > Byte.MAX_VALUE)) {
             throw new SkepException(
                             ErrorCode.NOT_SUPPORTED, what + " is not ASCII, and there is no UTF-8 locale to read it in")
-                    .withHint(NO_LOCALE);
+                    .withHint(SystemLocale.HINT);
         }
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.cli.print.OutputFormat;
 import dev.skep.cli.shell.Shell;
 import dev.skep.data.SkepException;
+import dev.skep.data.SystemLocale;
 import dev.skep.server.ServeCommand;
 import dev.skep.server.ServerOptions;
 import dev.skep.session.Home;
@@ -160,7 +161,7 @@ public final class Main {
             }
             return report(e.describe(), e, FAILED);
         } catch (InvalidPathException e) {
-            String hint = ArgumentEncoding.hasUtf8Locale() ? "" : ". " + ArgumentEncoding.NO_LOCALE;
+            String hint = SystemLocale.isUtf8() ? "" : ". " + SystemLocale.HINT;
             return report("No file can be named " + e.getInput() + hint, e, FAILED);
         } catch (OutOfMemoryError e) {
             return report("Out of memory. Give the JVM more, as with SKEP_JAVA_OPTS=-Xmx8g.", e, FAILED);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.SystemLocale;
 import dev.skep.session.settings.KnownSettings;
 import java.io.IOException;
 import java.io.Reader;
@@ -85,6 +86,12 @@ final class Application {
         }
     }
 
+    /** On this machine, the launcher has found one that is installed. Elsewhere, C.UTF-8 is the most likely to be. */
+    private String executorLocale() {
+        String own = System.getenv("LC_ALL");
+        return own != null && master.isOnThisMachine() && SystemLocale.isUtf8() ? own : "C.UTF-8";
+    }
+
     /** The session's settings, over Java's properties, over {@code spark-defaults.conf}, over Skep's defaults. */
     private SparkConf configuration() throws IOException {
         SparkConf configuration = new SparkConf();
@@ -97,7 +104,7 @@ final class Application {
                 .setIfMissing("spark.ui.enabled", "false")
                 // Rows are held under Skep's own budget, and Spark's is only for shuffle buffers and broadcasts.
                 .setIfMissing("spark.memory.fraction", "0.3")
-                .setIfMissing("spark.executorEnv.LC_ALL", "C.UTF-8")
+                .setIfMissing("spark.executorEnv.LC_ALL", executorLocale())
                 // It only ever gets arrays of bytes, and Kryo needs more of the JDK opened than a JDBC client has.
                 .set("spark.serializer", "org.apache.spark.serializer.JavaSerializer")
                 .set(

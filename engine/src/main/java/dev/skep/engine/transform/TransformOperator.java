@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.data.StatementContext;
+import dev.skep.data.SystemLocale;
 import dev.skep.data.vector.Batch;
 import dev.skep.engine.task.Operator;
 import dev.skep.engine.task.Task;
@@ -106,7 +107,7 @@ public final class TransformOperator implements Operator {
         for (String added : context.list("hive.added.archives.path")) {
             Archives.unpack(Locations.toPath(added), work);
         }
-        ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", step.command())
+        ProcessBuilder builder = SystemLocale.shell(step.command())
                 .directory(work.toFile())
                 .redirectInput(directory.resolve("in").toFile())
                 .redirectOutput(directory.resolve("out").toFile())

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.SystemLocale;
 import dev.skep.session.command.Command;
 import dev.skep.session.command.CommandContext;
 import dev.skep.sql.ast.SessionStatement;
@@ -42,7 +43,7 @@ record ShellCommand(SessionStatement.Shell statement) implements Command {
 
     private Process start() {
         try {
-            return new ProcessBuilder("/bin/sh", "-c", statement.command())
+            return SystemLocale.shell(statement.command())
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
         } catch (IOException e) {
