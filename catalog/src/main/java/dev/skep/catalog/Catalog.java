@@ -111,6 +111,12 @@ public interface Catalog extends AutoCloseable {
     void emptyTrash(List<TrashEntry> entries);
 
     /**
+     * On a file system other than the home's, the trash lies among the user's files. This moves what there is of it in a
+     * canonical directory to beside that, so that the directory can be moved or removed without it.
+     */
+    void moveTrashOutOf(Path directory);
+
+    /**
      * Runs {@code listing} while no commit changes these tables. The files that it gets from {@link #files} stay
      * readable until {@link #endStatement}, even if they are replaced. A conflict if a table's definition is no longer
      * the one that the statement first saw.

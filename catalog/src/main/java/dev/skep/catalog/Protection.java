@@ -1,5 +1,8 @@
 package dev.skep.catalog;
 
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
 /** What a user's file commands must not do to a path. */
 public enum Protection {
     NONE,
@@ -10,4 +13,13 @@ public enum Protection {
 
     /** Begins the names of the staging and trash directories that lie among a user's files. */
     public static final String WORKSPACE_PREFIX = ".skep-";
+
+    private static final Pattern WORKSPACE_NAME =
+            Pattern.compile(Pattern.quote(WORKSPACE_PREFIX) + "(\\p{XDigit}{1,16}|probe-.*)");
+
+    /** Whether the name is one that Skep gives. A user's own {@code .skep-staging} is not. */
+    public static boolean isWorkspace(Path path) {
+        String name = String.valueOf(path.getFileName());
+        return name.startsWith(WORKSPACE_PREFIX) && WORKSPACE_NAME.matcher(name).matches();
+    }
 }

@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -116,6 +117,8 @@ class DfsTest {
                         "-appendToFile " + local + " /link/metastore/metastore.db",
                         "-getmerge /user/hive/warehouse/t " + folder.resolve(".skep/metastore/metastore.db"),
                         "-truncate 0 /link/metastore/*.db",
+                        "-rm -r -skipTrash /link/metastore-backup",
+                        "-get -crc -f file:" + local + " " + folder.resolve(".skep/metastore-backup/metastore.db"),
                         "-chmod 000 /link/metastore")
                 .forEach(command ->
                         assertThat(dfs(asStatement, command).err()).as(command).contains("refuses to touch"));
@@ -123,6 +126,48 @@ class DfsTest {
 
         succeeds(asStatement, "-rm /link");
         assertThat(sql("SELECT * FROM t").out()).isEqualTo("1\n");
+    }
+
+    @Test
+    void pathsAreReadAsHadoopReadsThem() throws IOException {
+        Files.createDirectories(root.resolve("data/dt=1"));
+        Files.writeString(folder.resolve("b c.txt"), "b\n");
+
+        succeeds(false, "-put " + local + " " + folder + "/b%20c.txt /data/dt*");
+        assertThat(succeeds(false, "-cat /data/{dt=1/{a,x},y}.txt /data/dt\\=1/b*"))
+                .isEqualTo("北京\nb\n");
+        assertThat(dfs(false, "-cp -f /data/*/a.txt /data/*/*").err()).contains("matches 2 paths");
+        assertThat(dfs(false, "-mv /data/*/a.txt /none*").err()).contains("matches 0 paths");
+        assertThat(dfs(false, "-put " + local + " " + folder + "/missing /new").err())
+                .contains("no directory /new");
+    }
+
+    @Test
+    void aMoveIntoOneOfItsSourcesTakesTheOthers() {
+        sql("dfs -mkdir -p /in/archive; dfs -touchz /in/b /in/c");
+        assertThat(dfs(false, "-mv /in/* /in/archive").status()).isOne();
+        assertThat(root.resolve("in/archive").toFile().list()).containsExactlyInAnyOrder("b", "c");
+    }
+
+    @Test
+    void checksumFilesAreHiddenAndNeverStale() throws IOException {
+        Files.writeString(Files.createDirectories(root).resolve("n"), "123456789");
+        Path out = Files.createDirectory(folder.resolve("out"));
+
+        succeeds(false, "-get -crc /n " + out);
+        assertThat(out.resolve(".n.crc")).hasBinaryContent(HexFormat.of().parseHex("6372630000000200cbf43926"));
+        assertThat(succeeds(false, "-cat file:" + out + "/*")).isEqualTo("123456789");
+        succeeds(false, "-put " + out + " /copy");
+        assertThat(root.resolve("copy").toFile().list()).containsExactly("n");
+        succeeds(false, "-getmerge /n /n " + out.resolve("n"));
+        assertThat(out.resolve(".n.crc")).doesNotExist();
+    }
+
+    @Test
+    void aFolderThatOnlyStartsLikeTheTrashIsOrdinary() {
+        succeeds(false, "-mkdir -p /.skep-test/a");
+        assertThat(succeeds(false, "-ls -C /")).isEqualTo("/.skep-test\n");
+        assertThat(dfs(false, "-mkdir /.skep-7a3f09c2e1b4d856").err()).contains("refuses to touch");
     }
 
     @Test

@@ -93,6 +93,22 @@ class HdfsTest extends RemoteTablesTest {
     }
 
     @Test
+    void aCopyKeepsItsOwnerAndAMoveLeavesTheTrash() throws IOException {
+        client.write("in/logs/a", "1\n");
+        client.write("in/logs/b[1]", "2\n");
+        client.run("dfs -chown etl:etl ${root}/in/logs/b*; dfs -cp -p ${root}/in/logs/b* ${root}/c");
+        assertThat(client.run("dfs -stat %u:%g ${root}/c")).containsExactly("etl:etl");
+        assertThat(client.run("dfs -ls -e ${root}/c"))
+                .singleElement()
+                .asString()
+                .contains("Replicated");
+
+        client.run("dfs -rm ${root}/in/logs/a; dfs -mv ${root}/in ${root}/done; dfs -rm -r -skipTrash ${root}/done");
+        client.run("RESTORE TRASH " + client.run("SHOW TRASH").getFirst().replaceFirst("\\|.*", ""));
+        assertThat(client.run("dfs -cat ${root}/in/logs/*")).containsExactly("1");
+    }
+
+    @Test
     void aFileChangedInPlaceWithItsTimeSetBackShows() throws IOException, InterruptedException {
         client.write("t/a", "1\n2\n");
         client.run(

@@ -165,6 +165,9 @@ public final class DraftCatalog implements Catalog {
     public void emptyTrash(List<TrashEntry> entries) {}
 
     @Override
+    public void moveTrashOutOf(Path directory) {}
+
+    @Override
     public <T> T whileListing(Collection<Table> listed, Supplier<T> listing) {
         return listing.get();
     }

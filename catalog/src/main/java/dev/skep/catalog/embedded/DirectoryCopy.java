@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.Protection;
 import dev.skep.data.SkepException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ final class DirectoryCopy {
             Files.createDirectory(to);
             effects.add(new Effect.Made(place));
             for (Path child : Disk.children(from)) {
-                if (!Workspace.isForeignDirectory(child)) {
+                if (!Protection.isWorkspace(child)) {
                     copy(child, to.resolve(child.getFileName()));
                 }
             }

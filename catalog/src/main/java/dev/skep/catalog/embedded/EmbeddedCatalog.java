@@ -213,6 +213,13 @@ public final class EmbeddedCatalog implements Catalog {
     }
 
     @Override
+    public void moveTrashOutOf(Path directory) {
+        if (Disk.exists(home.metastore())) {
+            new Trash(store(), notices).moveOutOf(directory);
+        }
+    }
+
+    @Override
     public <T> T whileListing(Collection<Table> tables, Supplier<T> listing) {
         tables.forEach(Table::requireSupported);
         Remote remote = store().remote;

@@ -342,7 +342,7 @@ final class FilePlan {
     /** Visits what is in a directory, but for workspaces and for the paths that are kept, at any depth. */
     private void forEachOther(Path directory, Set<Path> kept, Consumer<Path> action) {
         for (Path child : Disk.children(directory)) {
-            if (kept.contains(child) || isVacated(child) || Workspace.isForeignDirectory(child)) {
+            if (kept.contains(child) || isVacated(child) || Protection.isWorkspace(child)) {
                 continue;
             }
             if (Disk.isDirectory(child) && kept.stream().anyMatch(path -> path.startsWith(child))) {

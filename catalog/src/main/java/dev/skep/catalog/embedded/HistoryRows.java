@@ -4,10 +4,12 @@ import dev.skep.catalog.Change;
 import dev.skep.catalog.Database;
 import dev.skep.catalog.Sqlite;
 import dev.skep.catalog.Table;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,6 +111,23 @@ final class HistoryRows {
                 row.getString(10),
                 before == null ? null : definitions.table(before),
                 effects);
+    }
+
+    /** Records where the files that a workspace's changes have trashed lie now. */
+    void relocateTrash(long workspace, UnaryOperator<Path> moved) {
+        for (Entry entry : sqlite.query(SELECT + "workspace = ?", this::read, workspace)) {
+            Encoder out = new Encoder();
+            out.list(
+                    entry.effects(),
+                    effect -> (effect instanceof Effect.Trashed(Path path, Path trash, long bytes)
+                                    ? new Effect.Trashed(path, moved.apply(trash), bytes)
+                                    : effect)
+                            .write(out, home));
+            sqlite.update(
+                    "UPDATE changes SET effects = ? WHERE version = ?",
+                    out.toBytes(),
+                    entry.change().version());
+        }
     }
 
     private static int count(List<Effect> effects, Class<? extends Effect> kind) {

@@ -150,7 +150,16 @@ final class Home {
 
     /** Whether this canonical path is in a workspace, where no other program puts anything. */
     boolean isPrivate(Path path) {
-        return path.startsWith(work()) || path.toString().contains("/" + Workspace.FOREIGN_PREFIX);
+        if (path.startsWith(work())) {
+            return true;
+        }
+        // The home itself may be named like one, as in .skep-2.
+        for (Path above = path; above != null && !above.equals(canonicalRoot); above = above.getParent()) {
+            if (Protection.isWorkspace(above)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     String store(Path path) {

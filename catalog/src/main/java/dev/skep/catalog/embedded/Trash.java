@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes entries of the trash for good, and tells the user of any that go before they expire. */
 record Trash(Metastore store, Consumer<String> notices) {
@@ -132,6 +133,23 @@ record Trash(Metastore store, Consumer<String> notices) {
         }
     }
 
+    /** See {@link dev.skep.catalog.Catalog#moveTrashOutOf}. */
+    void moveOutOf(Path directory) {
+        for (Workspace found : Workspace.committedIn(store, directory)) {
+            try (Locks locks = store.newLocks()) {
+                Workspace workspace = owned(found.id(), locks);
+                if (workspace != null && !store.originals.copiedWorkspaces().contains(workspace.id())) {
+                    workspace.moveTrashOutOf(directory);
+                }
+            }
+        }
+    }
+
+    /** Null if it has gone, or another statement is working on it. */
+    private @Nullable Workspace owned(long id, Locks locks) {
+        return locks.tryLock(Workspace.ownership(id)) ? Workspace.find(store, id) : null;
+    }
+
     /** A session that has no business with a cluster may lack its settings, and must not wait for it. */
     private Outcome deleteIfAtHand(TrashEntry entry) {
         try {
@@ -145,8 +163,7 @@ record Trash(Metastore store, Consumer<String> notices) {
     private Outcome delete(TrashEntry entry, Predicate<Workspace> mayReach) {
         Long id = store.trash.workspaceOf(entry);
         try (Locks locks = store.newLocks()) {
-            Workspace workspace =
-                    id != null && locks.tryLock(Workspace.ownership(id)) ? Workspace.find(store, id) : null;
+            Workspace workspace = id == null ? null : owned(id, locks);
             if (workspace == null || store.trash.workspaceOf(entry) == null || !mayReach.test(workspace)) {
                 return Outcome.SKIPPED;
             }

@@ -2,10 +2,12 @@ package dev.skep.catalog.embedded;
 
 import dev.skep.catalog.Sqlite;
 import dev.skep.catalog.TrashEntry;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The metastore's rows of trash entries. An entry's files lie in the workspace of the commit that made it. */
@@ -41,12 +43,6 @@ final class TrashRows {
             @Nullable Source source,
             TrashEntry.Kind kind,
             List<TrashEntry.Item> items) {
-        Encoder out = new Encoder();
-        out.list(
-                items,
-                item -> out.text(home.store(item.path()))
-                        .text(home.store(item.place()))
-                        .number(item.bytes()));
         sqlite.update(
                 "INSERT INTO trash VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 author.workspace(),
@@ -59,7 +55,27 @@ final class TrashRows {
                 items.stream().mapToLong(TrashEntry.Item::bytes).sum(),
                 author.user(),
                 author.statement(),
-                out.toBytes());
+                encode(items));
+    }
+
+    private byte[] encode(List<TrashEntry.Item> items) {
+        Encoder out = new Encoder();
+        out.list(
+                items,
+                item -> out.text(home.store(item.path()))
+                        .text(home.store(item.place()))
+                        .number(item.bytes()));
+        return out.toBytes();
+    }
+
+    /** Records where the files of a workspace's entries lie now. */
+    void relocate(long workspace, UnaryOperator<Path> moved) {
+        for (TrashEntry entry : ofWorkspace(workspace)) {
+            List<TrashEntry.Item> items = entry.items().stream()
+                    .map(item -> new TrashEntry.Item(moved.apply(item.path()), moved.apply(item.place()), item.bytes()))
+                    .toList();
+            sqlite.update("UPDATE trash SET items = ? WHERE id = ?", encode(items), entry.id());
+        }
     }
 
     List<TrashEntry> all() {

@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.Protection;
 import dev.skep.catalog.TrashEntry;
 import dev.skep.catalog.lock.Locks;
 import dev.skep.data.ErrorCode;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +31,6 @@ import org.jspecify.annotations.Nullable;
  * Whoever holds the workspace's lock owns it; so a row whose lock is free was left by a dead process, or is trash.
  */
 final class Workspace {
-    /** Starts the name of a workspace's directory on a file system other than the home's. */
-    static final String FOREIGN_PREFIX = ".skep-";
-
     /** The size of the trash of a commit that has put nothing there, not even an empty file. */
     static final long NO_TRASH = -1;
 
@@ -84,10 +83,6 @@ final class Workspace {
                 store, id, description + " (process " + ProcessHandle.current().pid() + ")");
     }
 
-    static boolean isForeignDirectory(Path path) {
-        return String.valueOf(path.getFileName()).startsWith(FOREIGN_PREFIX);
-    }
-
     static Map<String, Locks.Mode> ownership(long id) {
         return Map.of("workspace " + id, Locks.Mode.EXCLUSIVE);
     }
@@ -102,6 +97,20 @@ final class Workspace {
                 store.sqlite.query(SELECT + "state = ? ORDER BY changed", row -> read(store, row), state.name());
         found.removeIf(workspace -> Collections.disjoint(workspace.keys, keys));
         return found;
+    }
+
+    /** Those of commits that have a directory somewhere in this one. */
+    static List<Workspace> committedIn(Metastore store, Path outer) {
+        List<Workspace> found = store.sqlite.query(SELECT + "state IN ('ENDED', 'TRASH')", row -> read(store, row));
+        found.removeIf(workspace -> workspace.directoriesIn(outer).isEmpty());
+        return found;
+    }
+
+    private List<Path> directoriesIn(Path outer) {
+        return directories.stream()
+                .filter(directory ->
+                        directory.getFileSystem().equals(outer.getFileSystem()) && directory.startsWith(outer))
+                .toList();
     }
 
     /** Those of uncommitted transactions, with any of the keys, whose owners live. */
@@ -208,7 +217,7 @@ final class Workspace {
         if (directory == null) {
             directory = mount.equals(mounts.of(store.home.work()))
                     ? store.home.work().resolve(Long.toHexString(id))
-                    : placement.hostFor(near, mount).resolve(FOREIGN_PREFIX + Long.toHexString(id));
+                    : placement.hostFor(near, mount).resolve(Protection.WORKSPACE_PREFIX + Long.toHexString(id));
             directories.add(directory);
             record();
             Permissions.createPrivateDirectory(directory);
@@ -480,6 +489,34 @@ final class Workspace {
         store.durably(() -> store.trash.delete(entry));
         entry.items().forEach(item -> Disk.deleteTree(item.place()));
         return true;
+    }
+
+    /** Moves its trash from within a directory to beside it, unless a reader needs it or it is another user's. */
+    void moveTrashOutOf(Path outer) {
+        release();
+        if (state != State.TRASH) {
+            return;
+        }
+        for (Path from : directoriesIn(outer)) {
+            Path to = outer.resolveSibling(String.valueOf(from.getFileName()));
+            if (!Files.isWritable(from) || !mounts.of(from).equals(mounts.of(Disk.parent(outer)))) {
+                continue;
+            }
+            // Both are on record during the move, so that after a crash the files still expire.
+            directories.add(to);
+            store.durably(() -> write(state, trashBytes));
+            new Step.Move(from, to).apply(store.home);
+            directories.remove(from);
+            UnaryOperator<Path> moved =
+                    path -> path.getFileSystem().equals(from.getFileSystem()) && path.startsWith(from)
+                            ? to.resolve(from.relativize(path))
+                            : path;
+            store.durably(() -> {
+                store.trash.relocate(id, moved);
+                store.history.relocateTrash(id, moved);
+                write(state, trashBytes);
+            });
+        }
     }
 
     /** Runs in the transaction of a commit that has taken entries of a workspace out of the trash. */

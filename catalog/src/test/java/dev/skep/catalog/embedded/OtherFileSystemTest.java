@@ -78,6 +78,27 @@ class OtherFileSystemTest {
     }
 
     @Test
+    void theTrashLeavesADirectoryThatIsAboutToGo() {
+        try (Catalog catalog = EmbeddedCatalog.open(home)) {
+            Path outer = mount.resolve("outer");
+            Table table = create(catalog, table(catalog, "t").withLocation("file:" + outer + "/t"), "old");
+            commit(catalog, change -> change.overwrite(table, WHOLE, stage(change, table, "new")));
+            Path file = write(outer.resolve("logs/a"), "log");
+            commit(catalog, change -> change.trash(List.of(file)));
+
+            catalog.moveTrashOutOf(outer);
+
+            assertThat(Disk.children(outer)).containsExactly(outer.resolve("logs"), outer.resolve("t"));
+            commit(catalog, change -> change.restore(catalog.trash().getLast()));
+            assertThat(file).hasContent("log");
+            commit(catalog, change -> change.restore("default", "t", _ -> {}));
+            assertThat(read(catalog, table)).containsExactly("old");
+            catalog.emptyTrash(catalog.trash());
+            assertThat(Disk.children(mount)).containsExactly(outer);
+        }
+    }
+
+    @Test
     void anUnfinishedCommitThatIsOutOfReachBlocksOnlyItsTable() throws IOException {
         Path disk = mount.resolve("disk");
         Path unplugged = mount.resolve("unplugged");

@@ -124,6 +124,11 @@ final class GuardedCatalog implements Catalog {
         throw Access.denied("empty the trash");
     }
 
+    @Override
+    public void moveTrashOutOf(Path directory) {
+        throw Access.denied("move the trash");
+    }
+
     private List<Partition> checked(List<Partition> partitions) {
         partitions.forEach(
                 partition -> reach.checkProperties(partition.storage().format().properties()));

@@ -7,8 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The words after a {@code dfs} command's name: leading options with their values, then operands. */
-record DfsArguments(Map<String, String> options, List<String> operands) {
+/**
+ * The words after a {@code dfs} command's name: leading options with their values, then operands.
+ *
+ * @param line the whole command as it was written
+ */
+record DfsArguments(List<String> line, Map<String, String> options, List<String> operands) {
     /**
      * @param line the command's name and the words after it
      * @param usage such as {@code [-f] [-t THREADS] SOURCE... [TARGET]}
@@ -43,7 +47,7 @@ record DfsArguments(Map<String, String> options, List<String> operands) {
                 .ifPresent(option -> {
                     throw wrong(line, "needs " + option + " before its paths", usage);
                 });
-        return new DfsArguments(options, operands);
+        return new DfsArguments(line, options, operands);
     }
 
     /** A lone dash is standard input, and a mode such as {@code -w} is an operand. */
@@ -63,7 +67,7 @@ record DfsArguments(Map<String, String> options, List<String> operands) {
     DfsArguments with(String option) {
         Map<String, String> more = new HashMap<>(options);
         more.put(option, "");
-        return new DfsArguments(more, operands);
+        return new DfsArguments(line, more, operands);
     }
 
     /** The operands, or the working directory if there are none. */

@@ -67,6 +67,15 @@ final class DfsRun {
         streams.out().write((line + "\n").getBytes(UTF_8));
     }
 
+    /** Runs a command in Hadoop's own shell. The caller has checked the paths that it changes. */
+    void runInHadoop(List<String> words) {
+        context.session()
+                .adapters()
+                .fileShell()
+                .run(settings, context.statement().user(), words, streams.out())
+                .forEach(this::fail);
+    }
+
     void fail(String message) {
         failures.add(message);
     }
@@ -98,6 +107,16 @@ final class DfsRun {
         return Locations.hasScheme(written) ? locate(written) : new Item(Locations.toPath(nonEmpty(written)), written);
     }
 
+    /** Where a copy or a move goes. As in Hadoop, wildcards there must match one path. */
+    Item target(String written) {
+        List<Item> matches = Wildcards.occurIn(written) ? expand(written) : List.of();
+        if (matches.size() > 1 || (matches.isEmpty() && written.contains("*"))) {
+            throw new SkepException(ErrorCode.IO, "The target " + written + " matches " + matches.size() + " paths")
+                    .withHint("It must match one.");
+        }
+        return matches.isEmpty() ? locate(written) : matches.getFirst();
+    }
+
     /** What the wildcards match, which may be nothing. */
     List<Item> expand(String written) {
         return Wildcards.expand(onCluster(written), settings).stream()
@@ -115,15 +134,19 @@ final class DfsRun {
     List<Item> existingLocal(List<String> paths) {
         List<Item> items = new ArrayList<>();
         for (String path : paths) {
-            items.addAll(noting(
-                    path,
-                    Locations.hasScheme(path)
-                            ? expand(path)
-                            : Wildcards.expand(path, settings).stream()
-                                    .map(match -> new Item(match, match.toString()))
-                                    .toList()));
+            List<Item> matches = expandLocal(path);
+            // Hadoop reads a local source as a URI, so scripts write a space as %20.
+            items.addAll(noting(path, matches.isEmpty() ? expandLocal(path.replace("%20", " ")) : matches));
         }
         return items;
+    }
+
+    private List<Item> expandLocal(String written) {
+        return Locations.hasScheme(written)
+                ? expand(written)
+                : Wildcards.expand(written, settings).stream()
+                        .map(match -> new Item(match, match.toString()))
+                        .toList();
     }
 
     private List<Item> noting(String written, List<Item> matches) {
@@ -203,6 +226,13 @@ final class DfsRun {
             throw refusal(item.path())
                     .withHint(
                             "It is or holds a top directory, a user's home, or Skep's home, warehouse, metastore or trash.");
+        }
+    }
+
+    /** Keeps the trash from being moved or removed together with a directory that holds some of it. */
+    void moveTrashOutOf(Item item) {
+        if (item.isSubtree()) {
+            context.catalog().moveTrashOutOf(Locations.canonicalEntry(item.path()));
         }
     }
 

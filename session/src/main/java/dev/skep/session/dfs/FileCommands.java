@@ -27,7 +27,7 @@ public final class FileCommands {
     private static final String COPY_OPTIONS = "[-f] [-p] [-d] [-t THREADS] [-q QUEUE] ";
     private static final String PUT = COPY_OPTIONS + "[-l] LOCAL... [TARGET]";
     private static final String GET = COPY_OPTIONS + "[-crc] [-ignoreCrc] SOURCE... [LOCAL]";
-    private static final String LIST = "[-C] [-d] [-h] [-q] [-R] [-t] [-S] [-r] [-u] [PATH...]";
+    private static final String LIST = "[-C] [-d] [-h] [-q] [-R] [-t] [-S] [-r] [-u] [-e] [PATH...]";
     private static final String USAGE = "[-s] [-h] [-v] [-x] [PATH...]";
     private static final String REMOVE = "[-f] [-r] [-R] [-skipTrash] [-safely] PATH...";
 
@@ -106,7 +106,7 @@ public final class FileCommands {
             if (own != null) {
                 own.action.run(run, DfsArguments.parse(words, own.usage));
             } else {
-                runInHadoop(words, run, settings);
+                runInHadoop(words, run);
             }
             streams.out().flush();
             return run.failures();
@@ -115,7 +115,7 @@ public final class FileCommands {
         }
     }
 
-    private static void runInHadoop(List<String> words, DfsRun run, Map<String, String> settings) {
+    private static void runInHadoop(List<String> words, DfsRun run) {
         String command = words.getFirst();
         if (command.equals("-expunge") && (run.cluster() == null || run.cluster() instanceof ClusterFolder)) {
             run.context().warn("There is no Hadoop trash here. Skep's expires by itself, and EMPTY TRASH empties it.");
@@ -127,16 +127,7 @@ public final class FileCommands {
                 run.expand(word).forEach(item -> run.requireChangeable(item.path()));
             });
         }
-        run.context()
-                .session()
-                .adapters()
-                .fileShell()
-                .run(
-                        settings,
-                        run.context().statement().user(),
-                        words,
-                        run.streams().out())
-                .forEach(run::fail);
+        run.runInHadoop(words);
     }
 
     private static List<String> hadoopCommands() {

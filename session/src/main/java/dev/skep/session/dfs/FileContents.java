@@ -22,8 +22,12 @@ final class FileContents {
     private FileContents() {}
 
     static void cat(DfsRun run, DfsArguments arguments) throws IOException {
-        run.forEach(
-                files(run, arguments), item -> copy(run, item, 0, run.streams().out()));
+        run.forEach(files(run, arguments), item -> {
+            // A wildcard over what Spark wrote to a local disk means the data.
+            if (!ChecksumFiles.isOne(item.path()) || arguments.operands().contains(item.name())) {
+                copy(run, item, 0, run.streams().out());
+            }
+        });
     }
 
     static void head(DfsRun run, DfsArguments arguments) throws IOException {

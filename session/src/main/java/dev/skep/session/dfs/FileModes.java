@@ -5,6 +5,7 @@ import dev.skep.data.SkepException;
 import dev.skep.storage.remote.RemotePath;
 import dev.skep.storage.remote.RemoteStatus;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,6 +41,20 @@ final class FileModes {
             remote.setMode(mode & (STICKY | ALL));
         } else {
             Files.setAttribute(path, "unix:mode", mode);
+        }
+    }
+
+    /** Between local files, and as far as the user may: like {@code cp -p}, it leaves the copy theirs otherwise. */
+    static void copyOwner(Path from, Path to) throws IOException {
+        if (from instanceof RemotePath || to instanceof RemotePath) {
+            return;
+        }
+        for (String attribute : List.of("unix:gid", "unix:uid")) {
+            try {
+                Files.setAttribute(to, attribute, Files.getAttribute(from, attribute));
+            } catch (FileSystemException _) {
+                // Only root may give a file away.
+            }
         }
     }
 

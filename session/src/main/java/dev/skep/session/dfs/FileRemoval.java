@@ -7,6 +7,7 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** {@code -rm} and {@code -rmdir}. One path that must be spared stops them before they remove any. */
@@ -33,6 +34,10 @@ final class FileRemoval {
         }
         boolean skipsTrash = arguments.has("-skipTrash");
         List<Path> paths = items.stream().map(Item::path).distinct().toList();
+        // The deepest first, as the trash of one may land in another.
+        items.stream()
+                .sorted(Comparator.comparingInt(item -> -item.path().getNameCount()))
+                .forEach(run::moveTrashOutOf);
         Commits.run(
                 run.context(),
                 Redaction.BY_PATTERN.apply("dfs -rm " + String.join(" ", arguments.operands())),
@@ -63,10 +68,11 @@ final class FileRemoval {
     }
 
     private static void removeEmpty(DfsRun run, Item directory) throws IOException {
+        run.moveTrashOutOf(directory);
         try {
             Files.delete(directory.path());
         } catch (DirectoryNotEmptyException _) {
-            // It looks empty, but holds the trash of the files that were in it.
+            // It looks empty, but holds the trash of another home or user.
             Commits.run(
                     run.context(), "dfs -rmdir " + directory.name(), change -> change.trash(List.of(directory.path())));
         }

@@ -32,6 +32,11 @@ final class FileReports {
     private FileReports() {}
 
     static void list(DfsRun run, DfsArguments arguments) throws IOException {
+        if (arguments.has("-e")) {
+            // Only Hadoop knows the erasure coding of a file.
+            run.runInHadoop(arguments.line());
+            return;
+        }
         run.forEach(run.existing(arguments.paths()), item -> {
             boolean opens = item.isDirectory() && !arguments.has("-d");
             List<Entry> entries = entriesOf(opens ? item.children() : List.of(item));

@@ -6,6 +6,7 @@ import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.storage.FileTrees;
 import dev.skep.storage.Locations;
+import dev.skep.storage.remote.RemotePath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,6 +21,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code dfs} commands that copy and move files. */
@@ -44,12 +46,12 @@ final class FileTransfer {
 
     static void put(DfsRun run, DfsArguments arguments) throws IOException {
         FileTransfer transfer = new FileTransfer(run, arguments);
-        Item target = run.locate(arguments.target());
+        Item target = run.target(arguments.target());
         if (arguments.sources().equals(STANDARD_INPUT)) {
             InputStream in = standardInput(run);
             run.forEach(List.of(target), file -> transfer.write(file.path(), null, in::transferTo));
         } else {
-            transfer.each(run.existingLocal(arguments.sources()), target, transfer::copyTree);
+            transfer.copy(run.existingLocal(arguments.sources()), target);
         }
     }
 
@@ -59,8 +61,33 @@ final class FileTransfer {
     }
 
     static void copy(DfsRun run, DfsArguments arguments) throws IOException {
-        FileTransfer transfer = new FileTransfer(run, arguments);
-        transfer.each(run.existing(arguments.sources()), run.locate(arguments.target()), transfer::copyTree);
+        new FileTransfer(run, arguments).copy(run.existing(arguments.sources()), run.target(arguments.target()));
+    }
+
+    /** On a cluster, only Hadoop can keep owners, ACLs and extended attributes. */
+    private void copy(List<Item> sources, Item target) throws IOException {
+        boolean isOnCluster = target.path() instanceof RemotePath remote
+                && !remote.getFileSystem().origin().isObjectStore();
+        if (!arguments.has("-p") || !isOnCluster) {
+            each(sources, target, this::copyTree);
+            return;
+        }
+        List<String> line = arguments.line();
+        List<String> words = new ArrayList<>(
+                line.subList(0, line.size() - arguments.operands().size()));
+        words.set(0, "-cp");
+        words.remove("-l");
+        each(sources, target, (source, destination) -> {
+            // Hadoop puts a source into a directory that exists, so it is given the target.
+            run.runInHadoop(Stream.concat(words.stream(), Stream.of(literal(source), literal(target)))
+                    .toList());
+        });
+    }
+
+    /** The full location, in which Hadoop finds no wildcards. */
+    private static String literal(Item item) {
+        String location = Locations.isRemote(item.path()) ? item.path().toString() : "file://" + item.path();
+        return Files.exists(item.path()) ? location.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0") : location;
     }
 
     static void move(DfsRun run, DfsArguments arguments) throws IOException {
@@ -72,16 +99,17 @@ final class FileTransfer {
     }
 
     static void append(DfsRun run, DfsArguments arguments) throws IOException {
-        Item target = run.locate(arguments.target());
+        Item target = run.target(arguments.target());
         run.requireChangeable(target.path());
         InputStream in = arguments.sources().equals(STANDARD_INPUT) ? standardInput(run) : null;
         List<Item> sources =
                 in != null ? List.of() : FileContents.filesAmong(run, run.existingLocal(arguments.sources()));
-        sources.forEach(source -> requireApart(source, target));
+        sources.forEach(source -> checkApart(run, source, target));
         if (!run.failures().isEmpty()) {
             return;
         }
         Files.createDirectories(requireNonNull(target.path().getParent()));
+        ChecksumFiles.forget(target.path());
         try (OutputStream out =
                 Files.newOutputStream(target.path(), StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
             if (in != null) {
@@ -100,8 +128,8 @@ final class FileTransfer {
         for (Item source : run.existing(arguments.sources())) {
             files.addAll(source.isDirectory() ? source.children() : List.of(source));
         }
-        files.removeIf(file -> file.isDirectory() || isChecksum(file));
-        files.forEach(file -> requireApart(file, target));
+        files.removeIf(file -> file.isDirectory() || ChecksumFiles.isOne(file.path()));
+        files.forEach(file -> checkApart(run, file, target));
         if (!run.failures().isEmpty()) {
             return;
         }
@@ -119,11 +147,6 @@ final class FileTransfer {
                 }));
     }
 
-    /** Hadoop leaves these beside the files that it writes to a local disk, and hides them. */
-    private static boolean isChecksum(Item file) {
-        return String.valueOf(file.path().getFileName()).matches("\\..*\\.crc");
-    }
-
     private static InputStream standardInput(DfsRun run) {
         InputStream in = run.streams().in();
         if (in == null) {
@@ -136,7 +159,10 @@ final class FileTransfer {
     /** Each source goes into the target if that is a directory, else to the target itself. */
     private void each(List<Item> sources, Item target, Transfer transfer) throws IOException {
         boolean intoDirectory = target.isDirectory();
-        if (!intoDirectory && (sources.size() > 1 || target.name().endsWith("/"))) {
+        if (!intoDirectory
+                && (sources.size() > 1
+                        || arguments.sources().size() > 1
+                        || target.name().endsWith("/"))) {
             throw new SkepException(ErrorCode.IO, "There is no directory " + target.name())
                     .withHint("Make it with dfs -mkdir -p.");
         }
@@ -147,24 +173,30 @@ final class FileTransfer {
                 throw new NoSuchFileException(parent.toString());
             }
             run.requireChangeable(destination.path());
-            requireApart(source, destination);
-            transfer.apply(source, destination);
+            if (checkApart(run, source, destination)) {
+                transfer.apply(source, destination);
+            }
         });
     }
 
-    private static void requireApart(Item source, Item destination) {
-        if (Locations.canonical(destination.path()).startsWith(Locations.canonical(source.path()))) {
-            throw new SkepException(ErrorCode.IO, "Cannot put " + source.name() + " into itself");
+    /** Only this source fails, so {@code -mv /in/* /in/done} moves all the others. */
+    private static boolean checkApart(DfsRun run, Item source, Item destination) {
+        boolean isWithin = Locations.canonical(destination.path()).startsWith(Locations.canonical(source.path()));
+        if (isWithin) {
+            run.fail("Cannot put " + source.name() + " into itself");
         }
+        return !isWithin;
     }
 
     private void move(List<Item> sources) throws IOException {
         sources.forEach(run::requireRemovable);
-        each(sources, run.locate(arguments.target()), (source, destination) -> {
+        each(sources, run.target(arguments.target()), (source, destination) -> {
             boolean isTaken = Files.exists(destination.path(), LinkOption.NOFOLLOW_LINKS);
             if (isTaken && !arguments.has("-f")) {
                 throw new FileAlreadyExistsException(destination.name());
             }
+            run.moveTrashOutOf(source);
+            ChecksumFiles.forget(destination.path());
             if (isTaken || !renamed(source.path(), destination.path())) {
                 int failures = run.failures().size();
                 copyTree(source, destination);
@@ -198,8 +230,13 @@ final class FileTransfer {
         }
         run.requireChangeable(destination.path());
         Files.createDirectories(destination.path());
-        run.forEach(source.children(), child -> copyTree(child, destination.childNamedAs(child.path())));
+        run.forEach(source.children(), child -> {
+            if (!ChecksumFiles.isOne(child.path())) {
+                copyTree(child, destination.childNamedAs(child.path()));
+            }
+        });
         if (arguments.has("-p")) {
+            FileModes.copyOwner(source.path(), destination.path());
             FileModes.set(destination.path(), FileModes.of(source.path()));
             Files.setLastModifiedTime(destination.path(), Files.getLastModifiedTime(source.path()));
         }
@@ -250,9 +287,14 @@ final class FileTransfer {
                 contents.writeTo(out);
             }
             if (model != null) {
+                FileModes.copyOwner(model, partial);
                 Files.setLastModifiedTime(partial, Files.getLastModifiedTime(model));
             }
+            ChecksumFiles.forget(file);
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+            if (arguments.has("-crc")) {
+                ChecksumFiles.write(file);
+            }
         } finally {
             Files.deleteIfExists(partial);
         }

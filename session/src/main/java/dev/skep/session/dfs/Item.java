@@ -10,10 +10,6 @@ import java.util.List;
 
 /** @param name the path as it is printed: relative, absolute or with a host, as the command wrote it */
 record Item(Path path, String name) {
-    static boolean isWorkspace(Path path) {
-        return String.valueOf(path.getFileName()).startsWith(Protection.WORKSPACE_PREFIX);
-    }
-
     boolean isDirectory() {
         return Files.isDirectory(path);
     }
@@ -26,7 +22,7 @@ record Item(Path path, String name) {
     /** Sorted, and without the staging and trash directories that Skep keeps among a user's files. */
     List<Item> children() throws IOException {
         return FileTrees.children(path).stream()
-                .filter(child -> !isWorkspace(child))
+                .filter(child -> !Protection.isWorkspace(child))
                 .map(this::childNamedAs)
                 .toList();
     }

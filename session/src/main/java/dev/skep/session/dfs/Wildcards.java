@@ -2,6 +2,7 @@ package dev.skep.session.dfs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.catalog.Protection;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.storage.Locations;
@@ -20,10 +21,16 @@ import java.util.stream.Stream;
 
 /** Expands Hadoop's wildcards, {@code * ? [a-z] {a,b}}, in any step of a location. */
 public final class Wildcards {
-    /** Alternatives that span steps, as in <code>{2024/12,2025/01}</code>. */
-    private static final Pattern GROUP_OF_PATHS = Pattern.compile("\\{([^{}/]*/[^{}]*)}");
+    /** Java's globs have no alternatives that span steps, as in <code>{2024/12,2025/01}</code>, and none within others. */
+    private static final Pattern HARD_GROUP = Pattern.compile("\\{([^{}/]*/[^{}]*|[^{}]*(?=}[^{]*}))}");
+
+    private static final Pattern WILDCARD = Pattern.compile("[*?]|\\[.+]|\\{.*}");
 
     private Wildcards() {}
+
+    static boolean occurIn(String location) {
+        return WILDCARD.matcher(location).find();
+    }
 
     /** The existing paths that match, sorted. A path that exists as it is written matches only itself. */
     public static List<Path> expand(String location, Map<String, String> settings) {
@@ -34,7 +41,7 @@ public final class Wildcards {
         if (Files.exists(pattern, LinkOption.NOFOLLOW_LINKS)) {
             return List.of(pattern);
         }
-        Matcher group = GROUP_OF_PATHS.matcher(location);
+        Matcher group = HARD_GROUP.matcher(location);
         if (group.find()) {
             return Stream.of(group.group(1).split(",", -1))
                     .map(choice -> location.substring(0, group.start()) + choice + location.substring(group.end()))
@@ -65,13 +72,13 @@ public final class Wildcards {
         if (Files.exists(directory.resolve(glob), LinkOption.NOFOLLOW_LINKS)) {
             return List.of(directory.resolve(glob));
         }
-        if (glob.chars().noneMatch(c -> "*?[{".indexOf(c) >= 0) || !Files.isDirectory(directory)) {
+        if (glob.chars().noneMatch(c -> "*?[{\\".indexOf(c) >= 0) || !Files.isDirectory(directory)) {
             return List.of();
         }
         List<Path> matches = new ArrayList<>();
         try (DirectoryStream<Path> children = Files.newDirectoryStream(directory, glob.replace("[^", "[!"))) {
             children.forEach(matches::add);
-            matches.removeIf(Item::isWorkspace);
+            matches.removeIf(Protection::isWorkspace);
         } catch (PatternSyntaxException e) {
             throw new SkepException(ErrorCode.INVALID_VALUE, "Bad wildcard in " + glob + ": " + e.getDescription(), e);
         } catch (IOException e) {
