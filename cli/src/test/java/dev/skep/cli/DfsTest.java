@@ -150,6 +150,15 @@ class DfsTest {
     }
 
     @Test
+    void aLateSkipTrashStillRemovesToTheTrash() {
+        sql("dfs -mkdir /old");
+        Invocation run = dfs(false, "-rm -r -f /old -skipTrash");
+        assertThat(run.status()).isZero();
+        assertThat(run.out()).contains("to trash");
+        assertThat(run.err()).contains("only before the paths");
+    }
+
+    @Test
     void checksumFilesAreHiddenAndNeverStale() throws IOException {
         Files.writeString(Files.createDirectories(root).resolve("n"), "123456789");
         Path out = Files.createDirectory(folder.resolve("out"));

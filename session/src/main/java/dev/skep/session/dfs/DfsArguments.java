@@ -39,8 +39,9 @@ record DfsArguments(List<String> line, Map<String, String> options, List<String>
         if (operands.size() < required || (operands.size() > required && !usage.contains("..."))) {
             throw wrong(line, "has too " + (operands.size() < required ? "few" : "many") + " arguments", usage);
         }
-        // Hadoop takes a late option for a path, and -rm would go on without its -skipTrash or -r.
+        // Hadoop takes a late option for a path, and -rm would go on without its -r. A late -skipTrash does no harm.
         operands.stream()
+                .filter(operand -> !operand.equals("-skipTrash"))
                 .filter(operand ->
                         usage.contains("[" + operand + "]") && operand.startsWith("-") && !line.contains("--"))
                 .findFirst()

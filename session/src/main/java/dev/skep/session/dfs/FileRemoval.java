@@ -15,6 +15,10 @@ final class FileRemoval {
     private FileRemoval() {}
 
     static void remove(DfsRun run, DfsArguments arguments) {
+        if (arguments.operands().contains("-skipTrash")) {
+            run.context()
+                    .warn("-skipTrash counts only before the paths. As in Hadoop, a later one is taken for a path.");
+        }
         List<Item> matches = arguments.has("-f")
                 ? arguments.operands().stream()
                         .flatMap(path -> run.expand(path).stream())
