@@ -66,15 +66,15 @@ public final class Backup {
 
     /** Opens the file that is backed up, with errors that say how to recover it. */
     public Sqlite openOriginal() {
-        return new Sqlite(file, recoveryHint());
+        return new Sqlite(file, recoveryHint(home));
     }
 
     /** The error for a file that should exist and does not. */
     public SkepException lost() {
-        return new SkepException(ErrorCode.BAD_FILE, file + " is missing").withHint(recoveryHint());
+        return new SkepException(ErrorCode.BAD_FILE, file + " is missing").withHint(recoveryHint(home));
     }
 
-    private String recoveryHint() {
+    public static String recoveryHint(Path home) {
         return "Bring the metastore back with: skep recover --home " + home;
     }
 
@@ -83,8 +83,13 @@ public final class Backup {
         Path draft = Path.of(
                 latest + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + DRAFT_SUFFIX);
         try {
+            // The file may have been removed or emptied under a running session.
+            if (!Files.exists(file)) {
+                throw lost();
+            }
             createFolder();
             try (Sqlite original = openOriginal()) {
+                original.requireTables();
                 Files.createFile(draft, PosixFilePermissions.asFileAttribute(Files.getPosixFilePermissions(file)));
                 copyPermissions(file, draft);
                 original.execute("PRAGMA synchronous = OFF");

@@ -144,8 +144,8 @@ public final class FunctionStore implements PermanentFunctions {
         boolean hadRows = exists() && !backup.copies().isEmpty();
         Sqlite sqlite = backup.openOriginal();
         try {
-            if (hadRows && sqlite.find("SELECT name FROM sqlite_schema", row -> row.getString(1)) == null) {
-                throw sqlite.damaged("it is empty");
+            if (hadRows) {
+                sqlite.requireTables();
             }
             sqlite.execute(SCHEMA);
             return sqlite;

@@ -112,6 +112,13 @@ public final class Sqlite implements AutoCloseable {
         return query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
     }
 
+    /** SQLite takes a file that has been emptied for a new one. This throws instead. */
+    public void requireTables() {
+        if (find("SELECT name FROM sqlite_schema LIMIT 1", row -> row.getString(1)) == null) {
+            throw damaged("it is empty");
+        }
+    }
+
     /** Makes the changes all together, or none if they throw. */
     public void inTransaction(Runnable changes) {
         update("BEGIN IMMEDIATE");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.catalog.Backup;
 import dev.skep.catalog.FunctionStore;
+import dev.skep.catalog.Sqlite;
 import dev.skep.catalog.StoredFunction;
 import dev.skep.data.SkepException;
 import dev.skep.storage.FileTrees;
@@ -107,6 +108,29 @@ class MetastoreRecoveryTest {
         suffer(Loss.CUT_SHORT);
         assertThat(recover()).contains("from its backup", "damaged-");
         assertThat(run(ALL_SALES)).isEqualTo("[[1, mon], [2, tue]]");
+    }
+
+    @Test
+    void aLossUnderARunningSessionSpoilsNoBackup() throws IOException {
+        for (Loss loss : List.of(Loss.FILE_REMOVED, Loss.EMPTIED)) {
+            suffer(loss);
+            assertThatThrownBy(new Backup(metastore)::take).hasMessageMatching(".* is (missing|damaged).*");
+            recover();
+            assertThat(run(ALL_SALES)).isEqualTo("[[1, mon], [2, tue]]");
+        }
+    }
+
+    @Test
+    void damageThatSqliteDoesNotSeeIsRecoveredToo() {
+        for (String damage :
+                List.of("UPDATE tables SET definition = substr(definition, 1, 30)", "PRAGMA user_version = 0")) {
+            try (Sqlite sqlite = new Sqlite(metastore)) {
+                sqlite.execute(damage);
+            }
+            assertThatThrownBy(() -> run(ALL_SALES)).hasMessageContaining("is damaged");
+            assertThat(recover()).contains("from its backup");
+            assertThat(run(ALL_SALES)).isEqualTo("[[1, mon], [2, tue]]");
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.skep.catalog.embedded;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -34,7 +35,11 @@ final class Decoder {
     }
 
     byte[] blob() {
-        byte[] value = new byte[count()];
+        int length = count();
+        if (length < 0 || length > bytes.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        byte[] value = new byte[length];
         bytes.get(value);
         return value;
     }

@@ -2,6 +2,7 @@ package dev.skep.catalog.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.catalog.Backup;
 import dev.skep.catalog.Bucketing;
 import dev.skep.catalog.Constraint;
 import dev.skep.catalog.Database;
@@ -12,6 +13,8 @@ import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
 import dev.skep.catalog.TableKind;
 import dev.skep.catalog.ViewDefinition;
+import dev.skep.data.ErrorCode;
+import dev.skep.data.SkepException;
 import dev.skep.data.type.ArrayType;
 import dev.skep.data.type.CharType;
 import dev.skep.data.type.DataType;
@@ -23,10 +26,12 @@ import dev.skep.data.type.StructType;
 import dev.skep.data.type.UnionType;
 import dev.skep.data.type.VarcharType;
 import dev.skep.storage.StorageFormat;
+import java.nio.BufferUnderflowException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The stored form of the catalog's records. It is part of the metastore's schema: a change needs a new schema version. */
 final class Definitions {
@@ -49,7 +54,10 @@ final class Definitions {
     }
 
     Database database(byte[] stored) {
-        Decoder in = new Decoder(stored);
+        return decode(stored, this::readDatabase);
+    }
+
+    private Database readDatabase(Decoder in) {
         return new Database(
                 in.text(),
                 in.optionalText(),
@@ -84,7 +92,10 @@ final class Definitions {
     }
 
     Table table(byte[] stored) {
-        Decoder in = new Decoder(stored);
+        return decode(stored, this::readTable);
+    }
+
+    private Table readTable(Decoder in) {
         Table table = new Table(
                 in.number(),
                 in.text(),
@@ -219,5 +230,16 @@ final class Definitions {
             sources.put(in.text(), in.texts());
         }
         return new ViewDefinition(text, database, Map.copyOf(sources), in.flag(), in.texts(), in.texts());
+    }
+
+    /** SQLite checks the structure of its pages, but not the values in them. */
+    private <T> T decode(byte[] stored, Function<Decoder, T> reader) {
+        try {
+            return reader.apply(new Decoder(stored));
+        } catch (BufferUnderflowException | IllegalArgumentException | IllegalStateException e) {
+            throw new SkepException(
+                            ErrorCode.BAD_FILE, "The metastore is damaged: a definition in it cannot be read", e)
+                    .withHint(Backup.recoveryHint(home.root()));
+        }
     }
 }

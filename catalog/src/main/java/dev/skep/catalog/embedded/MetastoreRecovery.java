@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -63,7 +64,7 @@ public final class MetastoreRecovery {
     }
 
     private void recoverAll() throws IOException {
-        List<Path> broken = files().stream().filter(file -> !isSound(file)).toList();
+        List<Path> broken = files().stream().filter(this::needsRecovery).toList();
         if (broken.isEmpty()) {
             report.accept("The metastore is sound, and nothing was changed.");
             return;
@@ -88,13 +89,56 @@ public final class MetastoreRecovery {
         return names.stream().map(home.metastore()::resolve).toList();
     }
 
+    /** For the sake of one bad definition, a file gives way only to a backup in which all are good. */
+    private boolean needsRecovery(Path file) {
+        if (!isSound(file)) {
+            return true;
+        }
+        if (isReadable(file)) {
+            return false;
+        }
+        if (new Backup(file).copies().stream().noneMatch(copy -> isSound(copy) && isReadable(copy))) {
+            throw new SkepException(
+                            ErrorCode.BAD_FILE, "A definition in " + file + " is damaged, and in its backups too")
+                    .withHint(
+                            "Nothing was changed, and the other tables still work. To start anew, remove that file and "
+                                    + home.backups() + ", and run this again.");
+        }
+        return true;
+    }
+
+    private static boolean holdsFunctions(Path file) {
+        return Backup.originalName(file).equals(FunctionStore.FILE);
+    }
+
     private static boolean isSound(Path file) {
+        return passes(file, sqlite -> {
+            sqlite.requireTables();
+            return (holdsFunctions(file) || sqlite.schemaVersion() > 0)
+                    && sqlite.query("PRAGMA integrity_check", row -> row.getString(1))
+                            .equals(List.of("ok"));
+        });
+    }
+
+    /** Whether the definitions in a sound file can be decoded. Those of a newer Skep are not this one's to judge. */
+    private boolean isReadable(Path file) {
+        Definitions definitions = new Definitions(home);
+        return holdsFunctions(file)
+                || passes(file, sqlite -> {
+                    if (sqlite.schemaVersion() <= Metastore.SCHEMA_VERSION) {
+                        sqlite.query("SELECT definition FROM databases", row -> definitions.database(row.getBytes(1)));
+                        sqlite.query("SELECT definition FROM tables", row -> definitions.table(row.getBytes(1)));
+                    }
+                    return true;
+                });
+    }
+
+    private static boolean passes(Path file, Predicate<Sqlite> check) {
         if (Disk.size(file) == 0) {
             return false;
         }
         try (Sqlite sqlite = new Sqlite(file)) {
-            return sqlite.query("PRAGMA integrity_check", row -> row.getString(1))
-                    .equals(List.of("ok"));
+            return check.test(sqlite);
         } catch (SkepException e) {
             if (e.code() != ErrorCode.BAD_FILE) {
                 throw e;
@@ -104,12 +148,12 @@ public final class MetastoreRecovery {
     }
 
     private void recover(Path file) throws IOException {
-        Path backup = new Backup(file)
-                .copies().stream()
-                        .filter(MetastoreRecovery::isSound)
-                        .findFirst()
-                        .orElse(null);
-        boolean holdsFunctions = file.endsWith(FunctionStore.FILE);
+        List<Path> sound = new Backup(file)
+                .copies().stream().filter(MetastoreRecovery::isSound).toList();
+        Path backup = Stream.concat(sound.stream().filter(this::isReadable), sound.stream())
+                .findFirst()
+                .orElse(null);
+        boolean holdsFunctions = holdsFunctions(file);
         Path draft = home.metastore().resolve("recovered.db");
         for (Path leftover : Sqlite.filesOf(draft)) {
             Files.deleteIfExists(leftover);
@@ -169,7 +213,7 @@ public final class MetastoreRecovery {
     private void reportUnknownWorkspaces() {
         Set<Path> unknown = new TreeSet<>(Disk.children(home.work()));
         for (Path file : files()) {
-            if (!file.endsWith(FunctionStore.FILE)) {
+            if (!holdsFunctions(file)) {
                 try (Sqlite sqlite = new Sqlite(file)) {
                     sqlite.query("SELECT id FROM workspaces", row -> Long.toHexString(row.getLong(1)))
                             .forEach(name -> unknown.remove(home.work().resolve(name)));
