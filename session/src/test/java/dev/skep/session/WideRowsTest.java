@@ -69,6 +69,7 @@ class WideRowsTest {
         cases.expect(ROWS / 10, "SELECT count(i) FROM n JOIN one ON n.k = one.k AND concat(s, i) LIKE '%7'");
         cases.expect(TOTAL, "SELECT sum(length(" + wide + ")) FROM n");
         cases.expect(TOTAL + 1999 * 1000, "SELECT sum(length(space(64000 + i))) FROM n");
+        cases.expect(TOTAL, "SELECT sum(length(printf('%64000d', i))) FROM n");
         cases.expect(ROWS, "SELECT count(*) FROM n WHERE length(lpad(i, 64000, 'x')) > k");
         cases.expect(TOTAL + ROWS, "SELECT sum(length(concat(repeat('x', 64000), i % 10, substr(i, 9 + k)))) FROM n");
         cases.expect(TOTAL + ROWS, copied + "(SELECT i, s FROM t_orc DISTRIBUTE BY i SORT BY s) a");

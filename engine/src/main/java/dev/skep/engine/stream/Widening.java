@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Estimates, without evaluating them, how wide the values get that some expressions make from a batch. Most functions give
@@ -25,6 +26,7 @@ import java.util.Set;
 final class Widening {
     private static final Set<String> SIZED_BY_ARGUMENT = Set.of("repeat", "space", "lpad", "rpad");
     private static final Set<String> REPLACING = Set.of("replace", "regexp_replace");
+    private static final Pattern FORMAT_WIDTH = Pattern.compile("%(?:\\d+\\$)?[-#+ ,(<.]*(\\d+)");
 
     /** About the text of a number. */
     private static final double SHORT_VALUE = 16;
@@ -57,9 +59,23 @@ final class Widening {
 
     private boolean widens(Call call) {
         return SIZED_BY_ARGUMENT.contains(call.function())
+                || padding(call) > RowBytes.NARROW
                 || (REPLACING.contains(call.function())
                         && call.arguments().getLast() instanceof Literal replacement
                         && isLong(replacement));
+    }
+
+    /** The sum of the widths in the constant format of a call to {@code printf}, or else 0. */
+    private static double padding(Call call) {
+        return call.function().equals("printf")
+                        && call.arguments().getFirst() instanceof Literal literal
+                        && literal.value() instanceof String format
+                ? FORMAT_WIDTH
+                        .matcher(format)
+                        .results()
+                        .mapToDouble(width -> Double.parseDouble(width.group(1)))
+                        .sum()
+                : 0;
     }
 
     private boolean isLong(Literal literal) {
@@ -103,6 +119,7 @@ final class Widening {
             when widens(call) ->
                 switch (call.function()) {
                     case "repeat" -> bytes(parts.getFirst(), batch) * magnitude(parts.getLast(), batch);
+                    case "printf" -> padding(call);
                     case "space" -> magnitude(parts.getFirst(), batch);
                     case "lpad", "rpad" -> magnitude(parts.get(1), batch);
                     default -> bytes(parts.getFirst(), batch) * bytes(parts.getLast(), batch);
