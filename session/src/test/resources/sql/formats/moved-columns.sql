@@ -106,6 +106,16 @@ SELECT a, b FROM circle;
 --> 100|1
 --> 200|2
 
+-- A file from before the history has the very names that the table ends with.
+CREATE TABLE avro_circle (id int, a int) STORED AS AVRO;
+INSERT INTO avro_circle VALUES (1, 10);
+ALTER TABLE avro_circle ADD COLUMNS (b int);
+ALTER TABLE avro_circle CHANGE a old int;
+ALTER TABLE avro_circle CHANGE b a int;
+ALTER TABLE avro_circle DROP COLUMN old;
+SELECT * FROM avro_circle;
+--> 1|NULL
+
 -- A rename that corrects the table to what the files have.
 CREATE TABLE written (id int, name string) STORED AS PARQUET LOCATION '${dir}/written';
 INSERT INTO written VALUES (1, 'Ada');
@@ -122,6 +132,17 @@ ALTER TABLE foreign_rename UNSET TBLPROPERTIES ('skep.column.history');
 SELECT * FROM foreign_rename;
 --> 1|kept|1
 
+-- It still does when it takes the table's columns. RESTORE takes that back.
+INSERT INTO foreign_rename VALUES (2, 'added', 1);
+SELECT * FROM foreign_rename;
+--> 1|kept|1
+--> 2|added|1
+
+RESTORE TABLE foreign_rename;
+ALTER TABLE foreign_rename PARTITION (p=1) CHANGE a b string;
+SELECT * FROM foreign_rename;
+--> 1|kept|1
+
 ALTER TABLE foreign_rename CHANGE b c string FIRST;
 SELECT * FROM foreign_rename;
 --> kept|1|1
@@ -130,10 +151,39 @@ ALTER TABLE foreign_rename SET TBLPROPERTIES ('skep.column.history'='%zz');
 SELECT * FROM foreign_rename;
 -- error: skep.column.history is damaged
 
+-- An ORC column took another's name in such renames.
+CREATE TABLE orc_chain (id int, a string, b string) PARTITIONED BY (p int) STORED AS ORC;
+INSERT INTO orc_chain VALUES (1, 'a1', 'b1', 1);
+ALTER TABLE orc_chain CHANGE b c string;
+ALTER TABLE orc_chain CHANGE a b string;
+ALTER TABLE orc_chain UNSET TBLPROPERTIES ('skep.column.history');
+SELECT b, c FROM orc_chain;
+--> a1|b1
+
+INSERT INTO orc_chain VALUES (2, 'a2', 'b2', 1);
+SELECT b, c FROM orc_chain;
+--> a1|b1
+--> a2|b2
+
+-- Without partitions, only its place in the file shows such a rename, and later the columns move.
+CREATE TABLE orc_plain (id int, a string, b string) STORED AS ORC;
+INSERT INTO orc_plain VALUES (1, 'a1', 'b1');
+ALTER TABLE orc_plain CHANGE a x string;
+ALTER TABLE orc_plain UNSET TBLPROPERTIES ('skep.column.history');
+ALTER TABLE orc_plain REPLACE COLUMNS (id int, fresh string, x string, b string);
+SELECT * FROM orc_plain;
+--> 1|NULL|a1|b1
+
 -- JSON's keys are names too.
 CREATE TABLE events (id int, kind string) PARTITIONED BY (p int) STORED AS JSONFILE;
 INSERT INTO events VALUES (1, 'tap', 1);
 ALTER TABLE events REPLACE COLUMNS (id int, app string, kind string);
+SELECT * FROM events;
+--> 1|NULL|tap|1
+
+-- A JSON partition keeps its keys when its table, by now in another format, renames a column.
+ALTER TABLE events SET FILEFORMAT PARQUET;
+ALTER TABLE events CHANGE kind action string;
 SELECT * FROM events;
 --> 1|NULL|tap|1
 
@@ -147,6 +197,14 @@ SELECT s FROM nested;
 ALTER TABLE nested CHANGE s s struct<a:int,m:int,b:int>;
 SELECT s FROM nested;
 --> {"a":1,"m":null,"b":2}
+
+-- An old partition shows a renamed field, also after another column was renamed.
+CREATE TABLE renamed_field (id int, s struct<a:int,b:int>) PARTITIONED BY (p int) STORED AS PARQUET;
+INSERT INTO renamed_field SELECT 7, named_struct('a', 1, 'b', 2), 1;
+ALTER TABLE renamed_field CHANGE s s struct<x:int,b:int>;
+ALTER TABLE renamed_field CHANGE id k int;
+SELECT k, s.x FROM renamed_field;
+--> 7|1
 
 -- Statistics from before a change of type give the new type's order.
 CREATE TABLE retyped (n int) PARTITIONED BY (p int) STORED AS PARQUET;

@@ -7,66 +7,142 @@ import dev.skep.data.type.MapType;
 import dev.skep.data.type.StructType;
 import dev.skep.data.type.UnionType;
 import dev.skep.storage.ColumnHistory;
+import dev.skep.storage.FileLayout;
 import dev.skep.storage.SerDe;
+import dev.skep.storage.StorageFormat;
+import dev.skep.storage.columnar.FieldNames;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
  * Says under which name and type each of a table's columns is read in a partition that was made before the columns changed.
  * The scan then casts the values to the table's types.
- *
- * @param byName whether the partition's files name their columns
  */
-record PartitionColumns(boolean byName) {
-    private static final Set<SerDe> NAMING_SERDES = Set.of(SerDe.PARQUET, SerDe.ORC, SerDe.AVRO, SerDe.JSON);
+public final class PartitionColumns {
+    /** Not JSON: there, as in Hive, a column is renamed to read another key. */
+    private static final Set<SerDe> SERDES_WITH_HISTORY = Set.of(SerDe.PARQUET, SerDe.ORC, SerDe.AVRO);
 
-    /** A field for each of the table's columns, at its place. Where columns go by position, the partition's others follow. */
-    static List<Field> of(Table table, Storage partition) {
+    /** Whether the partition's files name their columns. */
+    private final boolean byName;
+
+    private PartitionColumns(boolean byName) {
+        this.byName = byName;
+    }
+
+    /** Whether files in this format are read by way of a {@link ColumnHistory}. */
+    public static boolean followsHistory(Storage storage) {
+        return SERDES_WITH_HISTORY.contains(SerDe.named(storage.format().serde()));
+    }
+
+    /** Has a field for each of the table's columns, at its place. Where columns go by position, the partition's others follow. */
+    static FileLayout layout(Table table, Partition partition) {
+        StorageFormat format = table.layout(partition).format();
+        String earlier =
+                withStorage(table, partition, table.storage()).properties().get(ColumnHistory.PARTITION_KEY);
+        if (earlier != null) {
+            Map<String, String> properties = new HashMap<>(format.properties());
+            properties.put(ColumnHistory.PARTITION_KEY, earlier);
+            format = new StorageFormat(format.serde(), format.inputFormat(), format.outputFormat(), properties);
+        }
+        return new FileLayout(format, fields(table, partition.storage()));
+    }
+
+    /**
+     * The old and new names of columns that were renamed without CASCADE and without a history. All that shows such a rename is
+     * that the partition has another name than the table in the same place.
+     */
+    public static Map<String, String> unrecordedRenames(Table table, Storage partition) {
+        if (partition.columns().equals(table.columns())
+                || !followsHistory(partition)
+                || table.matchesBySchema(partition)
+                || !goesByPlace(table, partition)) {
+            return Map.of();
+        }
+        List<String> stored = TableColumn.names(partition.columns());
+        List<String> wanted = TableColumn.names(table.columns());
+        Map<String, String> renames = new HashMap<>();
+        for (int i = 0; i < Math.min(stored.size(), wanted.size()); i++) {
+            if (!stored.get(i).equals(wanted.get(i))) {
+                renames.put(stored.get(i), wanted.get(i));
+            }
+        }
+        return renames;
+    }
+
+    /** The partition with another storage over the same files. Unrecorded renames that this would hide go into its properties. */
+    public static Partition withStorage(Table table, Partition partition, Storage storage) {
+        Map<String, String> renames = new HashMap<>(unrecordedRenames(table, partition.storage()));
+        if (!renames.isEmpty()) {
+            List<String> before = TableColumn.names(partition.storage().columns());
+            List<String> after = TableColumn.names(storage.columns());
+            renames.keySet().removeIf(name -> before.indexOf(name) == after.indexOf(name));
+        }
+        Partition changed = partition.withStorage(storage);
+        return renames.isEmpty()
+                ? changed
+                : changed.withProperties(ColumnHistory.record(
+                        partition.properties(),
+                        ColumnHistory.PARTITION_KEY,
+                        TableColumn.names(partition.storage().columns()),
+                        name -> renames.getOrDefault(name, name)));
+    }
+
+    private static List<Field> fields(Table table, Storage partition) {
         List<Field> stored = TableColumn.fields(partition.columns());
         List<Field> wanted = TableColumn.fields(table.columns());
         if (stored.equals(wanted)) {
             return wanted;
         }
-        PartitionColumns matching = new PartitionColumns(
-                NAMING_SERDES.contains(SerDe.named(partition.format().serde())));
-        ColumnHistory history = ColumnHistory.of(table.properties());
-        if (matching.byName && !(history.isEmpty() && areInPlace(stored, wanted))) {
-            return withUnrecordedRenames(stored, wanted, history);
+        boolean isJson = SerDe.named(partition.format().serde()) == SerDe.JSON;
+        PartitionColumns matching = new PartitionColumns(isJson || followsHistory(partition));
+        if (matching.byName && !goesByPlace(table, partition)) {
+            ColumnHistory history = ColumnHistory.of(table.properties());
+            // The other formats' readers apply the history, file by file.
+            return isJson
+                    ? history.asStored(TableColumn.names(partition.columns()), ColumnHistory.Origin.UNKNOWN, wanted)
+                    : matching.withStoredFields(stored, wanted, history);
         }
         List<Field> fields = matching.byPosition(stored, wanted);
+        if (followsHistory(partition)) {
+            for (int i = 0; i < fields.size(); i++) {
+                fields.set(i, new Field(wanted.get(i).name(), fields.get(i).type()));
+            }
+        }
         fields.addAll(stored.subList(Math.min(stored.size(), wanted.size()), stored.size()));
         return fields;
     }
 
-    /** Whether no name has moved, so that two names at one place may stand for a renamed column. */
-    private static boolean areInPlace(List<Field> stored, List<Field> wanted) {
-        return IntStream.range(0, stored.size()).allMatch(i -> {
-            int place = Field.indexOf(wanted, stored.get(i).name());
-            return place < 0 || place == i;
-        });
+    /**
+     * Whether the partition's columns are the table's in the same places, though it has no history. An ORC table cannot drop a
+     * column, so there a name that is gone shows renames, even if another name is now in a new place.
+     */
+    private static boolean goesByPlace(Table table, Storage partition) {
+        List<String> stored = TableColumn.names(partition.columns());
+        List<String> wanted = TableColumn.names(table.columns());
+        boolean isOrc = SerDe.named(partition.format().serde()) == SerDe.ORC;
+        return ColumnHistory.of(table.properties()).isEmpty()
+                && (FieldNames.areInPlace(stored, wanted)
+                        || (isOrc && stored.size() <= wanted.size() && !wanted.containsAll(stored)));
     }
 
-    /** The table's columns. One that was renamed before the history began keeps the name that the partition has for it. */
-    private static List<Field> withUnrecordedRenames(List<Field> stored, List<Field> wanted, ColumnHistory history) {
-        List<String> oldest = history.oldestNames();
-        List<String> current = history.currentNames(oldest, ColumnHistory.Origin.UNKNOWN, wanted);
-        List<Field> fields = new ArrayList<>(wanted);
-        for (int i = 0; i < Math.min(stored.size(), oldest.size()); i++) {
-            String name = stored.get(i).name();
-            if (name.equals(oldest.get(i))) {
-                continue;
-            }
-            if (history.mentions(name) || Field.indexOf(wanted, name) >= 0) {
-                return wanted;
-            }
-            int place = Field.indexOf(wanted, current.get(i));
-            if (place >= 0) {
-                fields.set(place, new Field(name, wanted.get(place).type()));
-            }
-        }
-        return fields;
+    /** The table's columns. Those that were there all along keep the partition's names for the fields of structs. */
+    private List<Field> withStoredFields(List<Field> stored, List<Field> wanted, ColumnHistory history) {
+        return wanted.stream()
+                .map(column -> {
+                    int place = Field.indexOf(stored, column.name());
+                    return place >= 0 && column.type().isNested() && history.alwaysHad(column.name())
+                            ? new Field(column.name(), shaped(stored.get(place).type(), column.type()))
+                            : column;
+                })
+                .toList();
+    }
+
+    private static List<String> names(StructType struct) {
+        return struct.fields().stream().map(Field::name).toList();
     }
 
     /** As many fields as are wanted: the stored ones, then those that were added since. */
@@ -92,7 +168,7 @@ record PartitionColumns(boolean byName) {
                 new MapType(shaped(from.key(), to.key()), shaped(from.value(), to.value()));
             case StructType from
             when wanted instanceof StructType to ->
-                !byName || (from.fields().size() == to.fields().size() && areInPlace(from.fields(), to.fields()))
+                !byName || (from.fields().size() == to.fields().size() && FieldNames.areInPlace(names(from), names(to)))
                         ? new StructType(byPosition(from.fields(), to.fields()))
                         : to;
             case UnionType from

@@ -127,11 +127,12 @@ public record Table(
 
     /** The partition's format, with a column for each of the table's: see {@link PartitionColumns}. */
     public FileLayout scanLayout(Partition partition) {
-        if (isAvro(storage) && isAvro(partition.storage())) {
-            // Avro's fields match by name, and the table's schema has the defaults for those that older files lack.
-            return layout();
-        }
-        return new FileLayout(layout(partition).format(), PartitionColumns.of(this, partition.storage()));
+        return matchesBySchema(partition.storage()) ? layout() : PartitionColumns.layout(this, partition);
+    }
+
+    /** Avro's fields match by name, and the table's schema has the defaults for those that older files lack. */
+    boolean matchesBySchema(Storage partition) {
+        return isAvro(storage) && isAvro(partition);
     }
 
     private static boolean isAvro(Storage stored) {

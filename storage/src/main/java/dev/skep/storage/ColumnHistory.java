@@ -30,15 +30,24 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A file has to be placed in this history before its names mean anything. Skep stamps its files with the history so far.
  * A file without a known stamp belongs to the version of the columns that is most like its own.
+ *
+ * <p>A partition may hold entries of its own, which come before the table's. They tell of renames that were made without a
+ * history, by Hive or by Skep's first release.
  */
 public final class ColumnHistory {
     /** The key of the table property, and of the stamp in a file's metadata. */
     public static final String KEY = "skep.column.history";
 
+    /** The key of a partition's own entries, among its properties and those of its layout. */
+    public static final String PARTITION_KEY = "skep.earlier.column.history";
+
     /** Stands for a file's column whose name another column has taken. No column can have it. */
     private static final String DISPLACED = "";
 
     private final List<Change> changes;
+
+    /** How many of the changes are the partition's. Stamps leave these out. */
+    private final int earlier;
 
     /** The names before a change, and in the same order what each became. A dropped column keeps its name. */
     private record Change(List<String> before, List<String> after) {
@@ -64,15 +73,13 @@ public final class ColumnHistory {
             return String.join(",", columns);
         }
 
-        void rename(List<String> names) {
-            for (int i = 0; i < before.size(); i++) {
-                String from = before.get(i);
-                String to = after.get(i);
-                if (!from.equals(to)) {
-                    names.replaceAll(
-                            name -> name.equalsIgnoreCase(from) ? to : name.equalsIgnoreCase(to) ? DISPLACED : name);
-                }
+        /** All renames happen at once, so one column may take the name that another gives up. */
+        String renamed(String name) {
+            int from = FieldNames.find(before, name);
+            if (from >= 0 && !before.get(from).equals(after.get(from))) {
+                return after.get(from);
             }
+            return from < 0 && FieldNames.find(after, name) >= 0 ? DISPLACED : name;
         }
     }
 
@@ -86,67 +93,70 @@ public final class ColumnHistory {
         public static final Origin UNKNOWN = new Origin(null, false);
     }
 
-    private ColumnHistory(List<Change> changes) {
+    private ColumnHistory(List<Change> changes, int earlier) {
         this.changes = changes;
+        this.earlier = earlier;
     }
 
     /** A user error if the property cannot be read. */
-    public static ColumnHistory of(Map<String, String> tableProperties) {
-        String text = tableProperties.getOrDefault(KEY, "");
+    public static ColumnHistory of(Map<String, String> properties) {
+        List<Change> changes = parse(properties, PARTITION_KEY);
+        int earlier = changes.size();
+        changes.addAll(parse(properties, KEY));
+        return new ColumnHistory(changes, earlier);
+    }
+
+    private static List<Change> parse(Map<String, String> properties, String key) {
+        String text = properties.getOrDefault(key, "");
         List<Change> changes = new ArrayList<>();
         try {
             for (String entry : text.isEmpty() ? new String[0] : text.split(";")) {
                 changes.add(Change.parse(entry));
             }
         } catch (IllegalArgumentException e) {
-            throw new SkepException(ErrorCode.INVALID_VALUE, "The table property " + KEY + " is damaged", e)
+            throw new SkepException(ErrorCode.INVALID_VALUE, "The property " + key + " is damaged", e)
                     .withHint("Set it to its earlier value. If you unset it, renamed columns are NULL in older files.");
         }
-        return new ColumnHistory(changes);
+        return changes;
     }
 
     public static ColumnHistory of(FileLayout layout) {
         return of(layout.format().properties());
     }
 
-    /** The table's properties after a change to these columns, where {@code rename} tells what became of each name. */
+    /**
+     * The properties after a change to these columns, where {@code rename} tells what became of each name.
+     *
+     * @param key {@link #KEY} for a table's properties, {@link #PARTITION_KEY} for a partition's
+     */
     public static Map<String, String> record(
-            Map<String, String> tableProperties, List<String> before, UnaryOperator<String> rename) {
-        Map<String, String> properties = new HashMap<>(tableProperties);
+            Map<String, String> old, String key, List<String> before, UnaryOperator<String> rename) {
+        Map<String, String> properties = new HashMap<>(old);
         Change change = new Change(before, before.stream().map(rename).toList());
-        properties.merge(KEY, change.text(), (earlier, added) -> earlier.isEmpty() ? added : earlier + ";" + added);
+        properties.merge(key, change.text(), (past, added) -> past.isEmpty() ? added : past + ";" + added);
         return properties;
     }
 
     /** What a new file's metadata gets: its stamp, or nothing while there is no history. */
     public Map<String, String> stamp() {
-        return changes.isEmpty() ? Map.of() : Map.of(KEY, stamp(changes.size()));
+        return changes.size() == earlier ? Map.of() : Map.of(KEY, stamp(changes.size()));
     }
 
     /** Holds a digest, so that a file from another table is not misplaced. */
     private String stamp(int version) {
-        String text = changes.subList(0, version).stream().map(Change::text).collect(Collectors.joining(";"));
-        return version + ":" + UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+        String text =
+                changes.subList(earlier, version).stream().map(Change::text).collect(Collectors.joining(";"));
+        return (version - earlier) + ":" + UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
     }
 
     public boolean isEmpty() {
         return changes.isEmpty();
     }
 
-    /** The columns before the first change, or none if there was no change. */
-    public List<String> oldestNames() {
-        return changes.isEmpty() ? List.of() : changes.getFirst().before;
-    }
-
     /** Whether files from a table with the other history keep their renamed columns in a table with this one. */
     public boolean knowsRenamesOf(ColumnHistory other) {
         return other.changes.stream().allMatch(change -> change.before.equals(change.after))
                 || Collections.indexOfSubList(changes, other.changes) == 0;
-    }
-
-    /** Whether a column had this name at some recorded change. */
-    public boolean mentions(String name) {
-        return changes.stream().anyMatch(change -> change.before.contains(name));
     }
 
     /** Whether a column gave up this name or took it, so that it may mean another column in an older file. */
@@ -156,13 +166,34 @@ public final class ColumnHistory {
                         || change.after.indexOf(name) != change.after.lastIndexOf(name));
     }
 
+    /** Whether a column has had this name throughout. */
+    public boolean alwaysHad(String name) {
+        return changes.stream().allMatch(change -> change.before.contains(name)) && !changedOwner(name);
+    }
+
     /** What the columns of a file are called now that the table has the columns {@code current}. */
     public List<String> currentNames(List<String> stored, Origin origin, List<Field> current) {
+        return currentNames(stored, origin, current, false);
+    }
+
+    /**
+     * As above.
+     *
+     * @param byPlace whether a file's columns stood for those in the same places of its version, unless a name shows a move
+     */
+    public List<String> currentNames(List<String> stored, Origin origin, List<Field> current, boolean byPlace) {
         if (changes.isEmpty()) {
             return stored;
         }
+        List<Change> later = changes.subList(versionOf(stored, origin, current), changes.size());
         List<String> names = new ArrayList<>(stored);
-        changes.subList(versionOf(stored, origin, current), changes.size()).forEach(change -> change.rename(names));
+        List<String> declared = later.isEmpty() ? List.of() : later.getFirst().before;
+        // A file without any of the names, such as one with _col0 and _col1, could be of any version.
+        boolean isPlaced = declared.stream().anyMatch(name -> FieldNames.find(stored, name) >= 0);
+        if (byPlace && isPlaced && FieldNames.areInPlace(stored, declared)) {
+            Collections.copy(names, declared.subList(0, Math.min(names.size(), declared.size())));
+        }
+        later.forEach(change -> names.replaceAll(change::renamed));
         return names;
     }
 
@@ -181,8 +212,8 @@ public final class ColumnHistory {
     /** How many of the changes were made before the file was written. */
     private int versionOf(List<String> stored, Origin origin, List<Field> current) {
         String stamp = origin.stamp();
-        for (int version = changes.size(); stamp != null && version > 0; version--) {
-            if (stamp.startsWith(version + ":") && stamp.equals(stamp(version))) {
+        for (int version = changes.size(); stamp != null && version > earlier; version--) {
+            if (stamp.startsWith((version - earlier) + ":") && stamp.equals(stamp(version))) {
                 return version;
             }
         }

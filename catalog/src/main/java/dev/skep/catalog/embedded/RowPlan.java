@@ -2,6 +2,7 @@ package dev.skep.catalog.embedded;
 
 import dev.skep.catalog.Database;
 import dev.skep.catalog.Partition;
+import dev.skep.catalog.PartitionColumns;
 import dev.skep.catalog.StagedFile;
 import dev.skep.catalog.Storage;
 import dev.skep.catalog.Table;
@@ -238,7 +239,12 @@ final class RowPlan {
                 storage = storage.withBucketing(null);
             }
         }
-        return storage.equals(old.storage()) ? old.location() : put(current, old, old.withStorage(storage));
+        return storage.equals(old.storage())
+                ? old.location()
+                : put(
+                        current,
+                        old,
+                        overwrite ? old.withStorage(storage) : PartitionColumns.withStorage(table, old, storage));
     }
 
     private static boolean isStoredAlike(Storage a, Storage b) {

@@ -1,5 +1,7 @@
 package dev.skep.session.ddl;
 
+import dev.skep.catalog.Partition;
+import dev.skep.catalog.PartitionColumns;
 import dev.skep.catalog.Storage;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.TableColumn;
@@ -17,15 +19,12 @@ import dev.skep.storage.SerDe;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** ADD, REPLACE, CHANGE and DROP of columns. No file is rewritten, and old partitions change only with CASCADE. */
 record ColumnChanges(AlterTarget target) {
-    /** Not JSON: there, as in Hive, a column is renamed to read another key. */
-    private static final Set<SerDe> SERDES_WITH_HISTORY = Set.of(SerDe.PARQUET, SerDe.ORC, SerDe.AVRO);
-
     void add(Alteration.AddColumns add) {
         if (add.replace()) {
             replace(Columns.of(add.columns()), add.cascade());
@@ -127,7 +126,8 @@ record ColumnChanges(AlterTarget target) {
             if (!constraints.isEmpty()) {
                 throw new SkepException(ErrorCode.INVALID_STATEMENT, "A partition cannot have constraints of its own");
             }
-            target.alterStorage(storage -> edited(storage, edit, rename));
+            target.alterPartitions(partition ->
+                    PartitionColumns.withStorage(table, partition, edited(partition.storage(), edit, rename)));
             return;
         }
         Table altered = table.withStorage(edited(table.storage(), edit, rename));
@@ -141,21 +141,44 @@ record ColumnChanges(AlterTarget target) {
         CommandContext context = target.context();
         Table recorded = withHistory(altered, rename);
         target.alter(Constraints.add(context, Constraints.followColumns(context, recorded, rename), constraints));
-        if (cascade) {
-            target.alterPartitions(partition ->
-                    partition.withStorage(Distributions.withColumns(partition.storage(), altered.columns(), rename)));
+        boolean mayHideRenames = table.isPartitioned()
+                && PartitionColumns.followsHistory(table.storage())
+                && ColumnHistory.of(table.properties()).isEmpty();
+        if (cascade || mayHideRenames) {
+            target.alterPartitions(old -> {
+                Partition partition = withRenamesRecorded(old);
+                return cascade
+                        ? partition.withStorage(
+                                Distributions.withColumns(partition.storage(), altered.columns(), rename))
+                        : partition;
+            });
         }
+    }
+
+    /** A rename that only the partition's names show must be recorded before the table's columns change again. */
+    private Partition withRenamesRecorded(Partition partition) {
+        Map<String, String> renames = PartitionColumns.unrecordedRenames(target.table(), partition.storage());
+        if (renames.isEmpty()) {
+            return partition;
+        }
+        UnaryOperator<String> rename = name -> renames.getOrDefault(name, name);
+        List<TableColumn> columns = partition.storage().columns().stream()
+                .map(column -> new TableColumn(rename.apply(column.name()), column.type(), column.comment()))
+                .toList();
+        return PartitionColumns.withStorage(
+                target.table(), partition, Distributions.withColumns(partition.storage(), columns, rename));
     }
 
     /** Files that name their columns can be matched only by one who knows what the names were. */
     private Table withHistory(Table altered, UnaryOperator<String> rename) {
         List<String> before = TableColumn.names(target.table().columns());
         boolean onlyAdds = Collections.indexOfSubList(TableColumn.names(altered.columns()), before) == 0;
-        return onlyAdds
-                        || !SERDES_WITH_HISTORY.contains(
-                                SerDe.named(altered.storage().format().serde()))
+        // A table that has changed its format may still have partitions that follow its history.
+        boolean keepsHistory = PartitionColumns.followsHistory(altered.storage())
+                || altered.properties().containsKey(ColumnHistory.KEY);
+        return onlyAdds || !keepsHistory
                 ? altered
-                : altered.withProperties(ColumnHistory.record(altered.properties(), before, rename));
+                : altered.withProperties(ColumnHistory.record(altered.properties(), ColumnHistory.KEY, before, rename));
     }
 
     private Storage edited(Storage storage, Consumer<List<TableColumn>> edit, UnaryOperator<String> rename) {

@@ -44,6 +44,8 @@ public final class AvroFormat implements FileFormat {
                 context.flag("hive.exec.compress.output", false) ? context.setting(CODEC_KEY, "deflate") : "null";
         AvroCodec codec = AvroCodec.named(layout.format().property(CODEC_KEY, fromSettings));
         Map<String, String> metadata = new HashMap<>(ColumnHistory.of(layout).stamp());
+        // Avro has no field for the writer's name, so an empty stamp tells that the file is Skep's.
+        metadata.putIfAbsent(ColumnHistory.KEY, "");
         metadata.putAll(Map.of(
                 AvroHeader.SCHEMA, schema.toString(),
                 AvroHeader.CODEC, codec.name().toLowerCase(Locale.ROOT),

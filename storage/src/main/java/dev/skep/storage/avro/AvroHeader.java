@@ -66,7 +66,8 @@ record AvroHeader(Map<String, String> metadata) {
     /** The layout's columns under the names that they have in a file with this schema and stamp. */
     static List<Field> columnsAsStored(Schema stored, @Nullable String stamp, FileLayout layout) {
         List<String> names = stored.getFields().stream().map(Schema.Field::name).toList();
-        return ColumnHistory.of(layout).asStored(names, new ColumnHistory.Origin(stamp, false), layout.columns());
+        return ColumnHistory.of(layout)
+                .asStored(names, new ColumnHistory.Origin(stamp, stamp != null), layout.columns());
     }
 
     AvroCodec codec() {

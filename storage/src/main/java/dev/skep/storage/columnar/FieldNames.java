@@ -5,6 +5,7 @@ import dev.skep.storage.DataFile;
 import dev.skep.storage.ScanRequest;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Finds a table's column or field among those of a file. */
 public final class FieldNames {
@@ -36,6 +37,14 @@ public final class FieldNames {
             }
         }
         return places;
+    }
+
+    /** Whether no name has moved, so that two names at one place may stand for a renamed column. */
+    public static boolean areInPlace(List<String> stored, List<String> wanted) {
+        return IntStream.range(0, wanted.size()).allMatch(i -> {
+            int place = find(stored, wanted.get(i));
+            return place < 0 || place == i;
+        });
     }
 
     /** Tells the user when a file has none of the table's columns, since all its rows then read as NULL. */

@@ -20,6 +20,17 @@ public final class FormatSettings {
         return new StatementContext(context.zone(), context.now(), context.user(), context.database(), settings);
     }
 
+    /** A user error if one of these options asks for encrypted files, since Skep would store their values in the clear. */
+    public static void refuseEncryption(StatementContext settings, String... keys) {
+        for (String key : keys) {
+            if (!settings.setting(key, "").isBlank()) {
+                throw new SkepException(
+                                ErrorCode.NOT_SUPPORTED, key + " asks for encrypted files, which Skep cannot write")
+                        .withHint("Write the table with the engine that has the keys, or unset " + key + ".");
+            }
+        }
+    }
+
     /** The constant that the setting names, in any letter case; a user error if it names none of the choices. */
     public static <T extends Enum<T>> T choice(StatementContext settings, String key, T fallback, List<T> choices) {
         String name = settings.setting(key, fallback.name()).strip();

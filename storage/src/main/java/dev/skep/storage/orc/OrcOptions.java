@@ -20,6 +20,7 @@ record OrcOptions(CompressionKind codec, int chunkBytes, long stripeBytes, int g
     private static final int MIN_GROUP_ROWS = 1000;
 
     static OrcOptions of(StatementContext settings) {
+        FormatSettings.refuseEncryption(settings, "orc.encrypt");
         List<CompressionKind> codecs = List.of(
                 CompressionKind.NONE,
                 CompressionKind.ZLIB,

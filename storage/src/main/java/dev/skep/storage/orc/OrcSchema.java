@@ -83,28 +83,27 @@ final class OrcSchema {
 
     /** For each of the layout's columns its number in the file, or -1. */
     int[] match(FileLayout layout, ColumnHistory.Origin origin, StatementContext settings) {
-        List<String> names = ColumnHistory.of(layout).currentNames(columnNames(), origin, layout.columns());
-        if (names.size() == 6
-                && names.get(1).equals("originalTransaction")
-                && names.get(5).equals("row")
+        // Hive goes by position, so a renamed column keeps its values. Skep does so too unless a name shows a column
+        // moved.
+        boolean byPlace = !settings.settings().containsKey(POSITIONAL_SETTING);
+        List<String> names = ColumnHistory.of(layout).currentNames(columnNames(), origin, layout.columns(), byPlace);
+        List<String> stored = columnNames();
+        if (stored.size() == 6
+                && stored.get(1).equals("originalTransaction")
+                && stored.get(5).equals("row")
                 && Field.indexOf(layout.columns(), "originalTransaction") < 0) {
             throw OrcFooter.unsupported(file, "is in Hive's ACID layout")
                     .withHint("In Hive, copy the rows to a table that is not transactional.");
         }
-        int[] columns = FieldNames.match(
-                names, layout.columns(), settings.flag(POSITIONAL_SETTING, false) || !evolves(settings));
-        if (!settings.settings().containsKey(POSITIONAL_SETTING) && inPlace(columns)) {
-            columns = FieldNames.match(names, layout.columns(), true);
-        }
+        List<String> wanted = layout.columns().stream().map(Field::name).toList();
+        boolean byPosition = settings.flag(POSITIONAL_SETTING, false)
+                || !evolves(settings)
+                || (byPlace && FieldNames.areInPlace(names, wanted));
+        int[] columns = FieldNames.match(names, layout.columns(), byPosition);
         for (int i = 0; i < columns.length && hasStructRows(); i++) {
             columns[i] = columns[i] < 0 ? -1 : type(0).getSubtypes(columns[i]);
         }
         return columns;
-    }
-
-    /** Hive goes by position, so a renamed column keeps its values. Skep does so too unless a name shows a column moved. */
-    private static boolean inPlace(int[] places) {
-        return IntStream.range(0, places.length).allMatch(i -> places[i] < 0 || places[i] == i);
     }
 
     /** Without schema evolution, Hive matches columns and fields by their positions. */

@@ -26,6 +26,11 @@ record ParquetOptions(
     }
 
     static ParquetOptions of(StatementContext settings) {
+        FormatSettings.refuseEncryption(
+                settings,
+                "parquet.encryption.column.keys",
+                "parquet.encryption.footer.key",
+                "parquet.encryption.uniform.key");
         CompressionCodec codec = FormatSettings.choice(
                 settings,
                 "parquet.compression",
@@ -39,8 +44,9 @@ record ParquetOptions(
                         CompressionCodec.LZ4_RAW,
                         CompressionCodec.ZSTD));
         return new ParquetOptions(
-                // Readers disagree on what the format's first LZ4 is.
-                codec == CompressionCodec.LZ4 ? CompressionCodec.LZ4_RAW : codec,
+                // No form of LZ4 suits all readers: DuckDB and a plain Hive 4.1 lack Hadoop's, and older engines
+                // LZ4_RAW.
+                codec == CompressionCodec.LZ4 ? CompressionCodec.SNAPPY : codec,
                 settings.number("parquet.block.size", 64 << 20),
                 settings.flag("parquet.enable.dictionary", true),
                 settings.flag("hive.parquet.date.proleptic.gregorian", true),

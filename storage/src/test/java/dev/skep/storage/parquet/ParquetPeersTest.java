@@ -22,6 +22,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalInputFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +55,21 @@ class ParquetPeersTest {
             SampleFiles.assertSameRows(table.read(file), random.rows());
             SampleFiles.assertSkippingAgrees(table, file, random.rows());
             SampleFiles.assertSameRows(ParquetLibrary.read(file, random.columns()), random.rows());
+        }
+    }
+
+    @Test
+    void lz4IsWrittenInACodecThatAllReadersHave() throws IOException {
+        RandomTable random = new RandomTable(1, PARQUET, 100);
+        TableFiles table =
+                new TableFiles(Container.PARQUET.format(), random.columns(), Map.of("parquet.compression", "LZ4"));
+        Path path = Path.of(table.write(directory.resolve("lz4"), random.rows()).path());
+
+        ParquetReadOptions options =
+                ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
+        try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(path), options)) {
+            assertThat(reader.getRowGroups().getFirst().getColumns())
+                    .allMatch(chunk -> chunk.getCodec() == CompressionCodecName.SNAPPY);
         }
     }
 
