@@ -5,6 +5,7 @@ import dev.skep.catalog.Partition;
 import dev.skep.catalog.Table;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ final class ImmutableTables {
         List<Partition> known = catalog.partitions(table, leadingValues);
         return known.isEmpty()
                 ? Stream.of(table.locationOf(table.partitionName(leadingValues)))
+                        .filter(location -> Files.exists(catalog.path(location)))
                 : known.stream().map(Partition::location);
     }
 }

@@ -20,6 +20,16 @@ class ImmutableTableTest {
     private static final int WRITERS = 6;
 
     @Test
+    void aNewPartitionIsNotReportedAsMissing(@TempDir Path directory) {
+        try (Session session = Home.open(directory).newSession()) {
+            session.query("CREATE TABLE once (n int) PARTITIONED BY (p int) TBLPROPERTIES ('immutable' = 'true')");
+            assertThat(session.query("INSERT INTO once PARTITION (p=1) VALUES (1)")
+                            .warnings())
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void oneOfManyConcurrentInsertsSucceeds(@TempDir Path directory) throws InterruptedException {
         Home home = Home.open(directory);
         CyclicBarrier start = new CyclicBarrier(WRITERS);
