@@ -16,6 +16,7 @@ class OtherServersTest {
         try (HiveServer server = HiveServer.withSettings(
                         "-Dmetastore.metadata.transformer.class= ",
                         "-Dhive.create.as.acid=true",
+                        "-Dhive.create.as.insert.only=true",
                         "-Dhive.support.concurrency=true",
                         "-Dhive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager");
                 Skep skep = Skep.open(home, server.uri())) {
@@ -23,6 +24,11 @@ class OtherServersTest {
                             skep.run(
                                     "CREATE TABLE t STORED AS ORC AS SELECT 1 n; INSERT INTO t VALUES (2); SELECT sum(n) FROM t"))
                     .containsExactly("3");
+            assertThat(skep.run("""
+                    SET hive.create.as.acid=true; SET hive.create.as.insert.only=true;
+                    CREATE TABLE text LIKE t STORED AS TEXTFILE; INSERT INTO text VALUES (4);
+                    DROP TABLE text; RESTORE TABLE text; SELECT n FROM text""")).containsExactly("4");
+            assertThat(server.table("default", "text").getParameters()).doesNotContainKey("transactional");
             var stored = server.table("default", "t");
             assertThat(stored.getTableType()).isEqualTo("MANAGED_TABLE");
             assertThat(stored.getParameters()).doesNotContainKey("transactional");
