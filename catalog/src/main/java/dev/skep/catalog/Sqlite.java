@@ -2,6 +2,7 @@ package dev.skep.catalog;
 
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -41,6 +42,19 @@ public final class Sqlite implements AutoCloseable {
 
     /** @param repairHint what the user can do if the file proves to be damaged */
     public Sqlite(Path file, @Nullable String repairHint) {
+        this(file, repairHint, "");
+    }
+
+    /**
+     * Opens a file in write-ahead mode that may be another user's, only to read it. Such a file cannot be opened as usual
+     * without making its log, so one that has no log is read as it is now, without locks.
+     */
+    public static Sqlite forReading(Path file) {
+        boolean mayMakeLog = Files.isWritable(file) && Files.isWritable(file.resolveSibling("."));
+        return new Sqlite(file, null, mayMakeLog || Files.exists(Path.of(file + "-wal")) ? "" : "?immutable=1");
+    }
+
+    private Sqlite(Path file, @Nullable String repairHint, String uriQuery) {
         this.file = file;
         this.repairHint = repairHint;
         Properties settings = new Properties();
@@ -48,7 +62,7 @@ public final class Sqlite implements AutoCloseable {
         settings.setProperty("foreign_keys", "true");
         settings.setProperty("jdbc.get_generated_keys", "false");
         try {
-            connection = JDBC.createConnection(JDBC.PREFIX + file.toUri(), settings);
+            connection = JDBC.createConnection(JDBC.PREFIX + file.toUri() + uriQuery, settings);
         } catch (SQLException e) {
             throw failure(e);
         }

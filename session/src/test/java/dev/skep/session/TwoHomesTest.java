@@ -3,6 +3,7 @@ package dev.skep.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.catalog.embedded.MetastoreRecovery;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import dev.skep.storage.FileTrees;
@@ -157,6 +158,17 @@ class TwoHomesTest {
                 .contains("Kept the files in " + data, first.toString());
         assertThat(Writes.rows(first, "SELECT n FROM t UNION ALL SELECT n FROM inside"))
                 .containsExactlyInAnyOrder("1", "2", "5");
+    }
+
+    @Test
+    void aCopyKnowsAnOriginalThatWasRecoveredAfterItsFirstUse() throws IOException {
+        Writes.run(first, "CREATE TABLE t (n int) LOCATION '" + data + "'; INSERT INTO t VALUES (1)");
+        copyFirst();
+        Files.writeString(first.resolve("metastore/metastore.db"), "damaged");
+        assertThat(Writes.rows(second, "SELECT n FROM t")).containsExactly("1");
+        MetastoreRecovery.run(first, _ -> {});
+        Writes.run(second, "DROP TABLE t PURGE");
+        assertThat(Writes.rows(first, "SELECT n FROM t")).containsExactly("1");
     }
 
     @Test

@@ -143,7 +143,7 @@ final class Metastore implements AutoCloseable {
             if (checkedVersion(sqlite, file) < SCHEMA_VERSION) {
                 migrate(sqlite, home, file);
             }
-            Originals.noteMove(sqlite, home, file);
+            Originals.noteMove(sqlite, home);
             sqlite.execute("PRAGMA synchronous = NORMAL");
             return sqlite;
         } catch (SkepException e) {

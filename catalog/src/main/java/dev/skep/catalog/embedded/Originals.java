@@ -54,20 +54,20 @@ final class Originals implements AutoCloseable {
                 home.root().toString());
     }
 
-    /** Records the home's path if it is new, and the former one as an original if a home is still there. */
-    static void noteMove(Sqlite sqlite, Home home, Path file) {
+    /**
+     * Records the home's path if it is new, and the former one as an original unless that has gone. Its metastore may be
+     * damaged or closed to this user now, and be an original later.
+     */
+    static void noteMove(Sqlite sqlite, Home home) {
         Identity former = identity(sqlite);
         String path = home.root().toString();
         if (former.path().equals(path)) {
             return;
         }
-        Original original = find(former, file);
-        if (original != null) {
-            original.sqlite().close();
-        }
+        boolean hasGone = Files.notExists(Path.of(former.path()));
         sqlite.inTransaction(() -> {
             // Another process may have been first, and have made workspaces since.
-            if (sqlite.update("UPDATE home SET path = ? WHERE path = ?", path, former.path()) > 0 && original != null) {
+            if (sqlite.update("UPDATE home SET path = ? WHERE path = ?", path, former.path()) > 0 && !hasGone) {
                 sqlite.update("INSERT OR IGNORE INTO originals VALUES (?)", former.path());
                 sqlite.update("INSERT OR IGNORE INTO copied_workspaces SELECT id FROM workspaces");
             }
@@ -88,7 +88,7 @@ final class Originals implements AutoCloseable {
             if (!Files.isReadable(file) || Files.isSameFile(file, ownFile)) {
                 return null;
             }
-            opened = new Sqlite(file);
+            opened = Sqlite.forReading(file);
             if (identity(opened).lineage().equals(wanted.lineage())) {
                 return new Original(other, opened);
             }
