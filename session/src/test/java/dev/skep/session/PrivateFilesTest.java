@@ -80,6 +80,27 @@ class PrivateFilesTest {
     }
 
     @Test
+    void aNewPartitionIsAsPrivateAsAllTheOthers() throws IOException {
+        Writes.run(
+                home,
+                "CREATE TABLE parts (n int) PARTITIONED BY (p int, q int); INSERT INTO parts VALUES (0, 1, 1), (0, 2, 1)");
+        Path parts = home.resolve("warehouse/parts");
+        List<String> usual = modesIn(parts.resolve("p=2/q=1"));
+        chmod(parts.resolve("p=1"), "rwx------");
+        Writes.run(home, "INSERT INTO parts VALUES (0, 3, 1)");
+        assertThat(modesIn(parts.resolve("p=3/q=1"))).isEqualTo(usual);
+
+        chmod(parts.resolve("p=2/q=1"), "rwx------");
+        chmod(parts.resolve("p=3/q=1/000000_0"), "rw-------");
+        Writes.run(home, """
+                ALTER TABLE parts ADD PARTITION (p=4, q=1); INSERT INTO parts VALUES (0, 4, 1), (0, 3, 2);
+                LOAD DATA LOCAL INPATH '${home}/../loaded' OVERWRITE INTO TABLE parts PARTITION (p=5, q=1)""");
+        for (String partition : List.of("p=3/q=2", "p=4/q=1", "p=5/q=1")) {
+            assertThat(modesIn(parts.resolve(partition))).as(partition).containsExactly("rw-------");
+        }
+    }
+
+    @Test
     void aFileThatOnlyItsGroupReadsKeepsThatGroup() throws IOException {
         chmod(data.resolve("a"), "rw-r-----");
         assumeTrue(System.getProperty("user.name").equals("root"));

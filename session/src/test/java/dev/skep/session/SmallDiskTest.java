@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs in a child process, which has two small file systems of its own where {@code unshare} may mount them. */
+/** Runs in a child process, which has small file systems of its own where {@code unshare} may mount them. */
 class SmallDiskTest {
     private static final int MEGABYTE = 1 << 20;
 
@@ -23,8 +23,10 @@ class SmallDiskTest {
     void theTrashAndMovesWorkOnSmallDisks(@TempDir Path scratch) throws Exception {
         Files.createDirectory(scratch.resolve("small"));
         Files.createDirectory(scratch.resolve("other"));
+        Files.createDirectories(scratch.resolve("a table/p=1/q=1"));
         List<String> mounted = List.of("sh", "-c", """
                 unshare -rm sh -c 'mount -t tmpfs -o size=20m none "$0/small" &&
+                  mount -t tmpfs -o size=1m none "$0/a table/p=1/q=1" &&
                   mount -t tmpfs -o size=4m none "$0/other" && exec "$@"' "$@"
                 """, "sh", scratch.toString());
         assumeTrue(run(mounted, List.of("true")) == 0);
@@ -38,13 +40,38 @@ class SmallDiskTest {
                 .waitFor();
     }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws Exception {
         Path scratch = Path.of(arguments[0]);
         Path home = scratch.resolve("small/home");
         onlyReplacedFilesGoEarly(home);
         aFullDiskCanBeEmptied(home);
         directoriesMoveBetweenDisks(home, scratch.resolve("other"));
+        earlierTrashOutlivesItsDirectory(home, scratch.resolve("other"));
         aTableAtAMountPointIsDropped(home, scratch.resolve("other"));
+        aMountPointInADroppedTableStays(home, scratch.resolve("a table"));
+        aCopyKnowsAnOriginalThatItCannotWrite(home, scratch);
+    }
+
+    private static void aCopyKnowsAnOriginalThatItCannotWrite(Path home, Path scratch) throws Exception {
+        Path data = scratch.resolve("data");
+        Writes.run(home, "CREATE TABLE outside LOCATION '" + data + "' AS SELECT 1 AS n");
+        Path copy = Writes.copy(home, scratch.resolve("copy"));
+        assertThat(run(List.of("mount", "--bind", "-o", "ro"), List.of(home.toString(), home.toString())))
+                .isZero();
+        Writes.run(copy, "DROP TABLE outside PURGE");
+        assertThat(data.resolve("000000_0")).hasContent("1");
+    }
+
+    private static void aMountPointInADroppedTableStays(Path home, Path table) {
+        Writes.run(home, """
+                CREATE TABLE nested (n int) PARTITIONED BY (p int, q int) LOCATION '%s';
+                INSERT INTO nested VALUES (1, 1, 1); INSERT INTO nested VALUES (2, 2, 2); DROP TABLE nested""".formatted(table));
+        assertThat(table.resolve("p=1/q=1")).isDirectory();
+        assertThat(table.resolve("p=2")).doesNotExist();
+        assertThat(Writes.rows(home, "RESTORE TABLE nested; SELECT n FROM nested"))
+                .containsExactlyInAnyOrder("1", "2");
+        Writes.run(home, "DROP TABLE nested; EMPTY TRASH");
+        assertThat(table.resolve("p=1/q=1")).isEmptyDirectory();
     }
 
     private static String megabytes(int count) {
@@ -109,7 +136,28 @@ class SmallDiskTest {
         assertThat(Writes.rows(
                         home, "RESTORE TABLE far.t; RESTORE TABLE t; SELECT n FROM t UNION ALL SELECT -n FROM far.u"))
                 .containsExactlyInAnyOrder("1", "2");
+        Writes.run(
+                home,
+                "ALTER TABLE t SET TBLPROPERTIES ('auto.purge'='true'); EMPTY TRASH; ALTER TABLE t RENAME TO far.t");
+        assertThat(trashed(home)).isEmpty();
         Writes.run(home, "DROP DATABASE far CASCADE; EMPTY TRASH");
+    }
+
+    private static void earlierTrashOutlivesItsDirectory(Path home, Path other) throws IOException {
+        Path outer = other.resolve("far/outer");
+        for (String removal : List.of(
+                "INSERT OVERWRITE DIRECTORY '" + outer + "' SELECT 1; EMPTY TRASH FOR TABLE around",
+                "DROP TABLE around PURGE",
+                "ALTER TABLE around RENAME TO near; DROP TABLE near PURGE")) {
+            Files.createDirectories(outer.resolve("deep"));
+            assertThat(Writes.rows(home, """
+                    CREATE TABLE lower LOCATION '%1$s/deep/lower' AS SELECT 4 AS n; DROP TABLE lower;
+                    CREATE TABLE around (n int) LOCATION '%1$s'; %2$s;
+                    RESTORE TABLE lower; SELECT n FROM lower""".formatted(outer, removal)))
+                    .as(removal)
+                    .containsExactly("4");
+            Writes.run(home, "DROP TABLE lower PURGE; DROP TABLE IF EXISTS around PURGE; EMPTY TRASH");
+        }
     }
 
     private static void aTableAtAMountPointIsDropped(Path home, Path other) throws IOException {

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Homes in the first schema, each with a dropped table in its trash and an overwrite that was killed halfway. */
 class StoredHomeTest {
@@ -81,6 +83,25 @@ class StoredHomeTest {
 
         Writes.run(home, "EMPTY TRASH");
         assertThat(home.resolve("work")).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMultiInsertKeepsTheTrashOfItsTableAndOfItsDirectory(boolean emptiesDirectoryEntry) throws IOException {
+        unpack("released-home");
+        // What the overwrite of daily would have left if it had overwritten a directory too.
+        long workspace = 0x6400d09ea1fd3907L;
+        Path holder = Files.createDirectory(home.resolve("work/" + Long.toHexString(workspace) + "/trash/1"));
+        Files.writeString(holder.resolve("notes"), "notes");
+        try (Sqlite sqlite = new Sqlite(metastore)) {
+            sqlite.update("UPDATE workspaces SET trash_bytes = trash_bytes + 5 WHERE id = ?", workspace);
+        }
+        assertThat(Writes.rows(home, "SHOW TRASH")).anyMatch(row -> row.matches("3\\|.*\\|removed\\|5\\|.*"));
+
+        Writes.run(home, emptiesDirectoryEntry ? "EMPTY TRASH 3" : "SHOW TRASH");
+        assertThat(Writes.rows(home, "RESTORE TABLE daily; SELECT * FROM daily"))
+                .containsExactly("monday");
+        assertThat(Files.exists(holder.resolve("notes"))).isEqualTo(!emptiesDirectoryEntry);
     }
 
     @Test

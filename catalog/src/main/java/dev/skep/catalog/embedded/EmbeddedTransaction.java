@@ -193,8 +193,12 @@ final class EmbeddedTransaction implements Transaction {
 
     /** Files that nothing takes the place of are kept as dropped ones are. */
     private static FilePlan.Disposal replacement(Table table, List<StagedFile> staged) {
+        return staged.isEmpty() ? disposal(table, false) : replacement(table);
+    }
+
+    private static FilePlan.Disposal replacement(Table table) {
         FilePlan.Disposal disposal = disposal(table, false);
-        return disposal == FilePlan.Disposal.TRASH && !staged.isEmpty() ? FilePlan.Disposal.REPLACED : disposal;
+        return disposal == FilePlan.Disposal.TRASH ? FilePlan.Disposal.REPLACED : disposal;
     }
 
     @Override
@@ -301,7 +305,7 @@ final class EmbeddedTransaction implements Transaction {
         plan(after, () -> {
             Path from = store.home.path(before.location());
             Path to = store.home.path(after.location());
-            files.move(before.location(), after.location());
+            files.move(before.location(), after.location(), replacement(before));
             for (Partition partition : store.rowsOf(before).withOwnLocation(before)) {
                 Path directory = store.home.path(partition.location());
                 if (directory.startsWith(from)) {
@@ -390,7 +394,7 @@ final class EmbeddedTransaction implements Transaction {
             rows.putNew(rows.current(target, _ -> true), after);
             rows.delete(source, before);
             if (!before.location().equals(after.location())) {
-                files.move(before.location(), after.location());
+                files.move(before.location(), after.location(), replacement(source));
                 removeEmptyParents(source, before);
             }
         });

@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the steps of a commit, under its locks, from what is on the disk. It changes nothing but its workspace. */
+/** Works out the steps of a commit, under its locks, from what is on the disk. It changes nothing but its workspace, and where earlier trash lies. */
 final class FilePlan {
     /** What becomes of a file that a commit takes away. */
     enum Disposal {
@@ -65,6 +65,8 @@ final class FilePlan {
 
     /** The table in whose history the effects will be. */
     private @Nullable Table changing;
+
+    private @Nullable Set<String> aboveTrash;
 
     FilePlan(Metastore store, Workspace workspace, TrashPlan trash, Consumer<String> notices) {
         this.trash = trash;
@@ -153,9 +155,8 @@ final class FilePlan {
     void add(String location, List<StagedFile> files) {
         Path directory = store.home.directory(location);
         makeDirectory(directory);
-        Permissions limit = files.isEmpty() || makes(directory)
-                ? null
-                : limits.of(directory, files.getFirst().name());
+        Permissions limit =
+                files.isEmpty() ? null : limit(directory, files.getFirst().name());
         for (StagedFile file : files) {
             Path source = source(file);
             Path target = Disk.parent(source).equals(directory) ? source : freeName(directory, file.name());
@@ -182,6 +183,13 @@ final class FilePlan {
         }
     }
 
+    private @Nullable Permissions limit(Path directory, String name) {
+        Permissions limit = makes(directory) ? null : limits.of(directory, name);
+        return limit == null && changing != null && changing.isPartitioned()
+                ? limits.ofNewPartition(changing.location(), store.home)
+                : limit;
+    }
+
     /** Renames within a file system, to a place that is free, so that readers can follow. */
     void relocate(Path from, Path to) {
         makeDirectory(Disk.parent(to));
@@ -194,8 +202,23 @@ final class FilePlan {
 
     private void rename(Path from, Path to, @Nullable FileStamp stamp) {
         store.originals.checkMovable(from);
+        if (mayHoldTrash(from)) {
+            new Trash(store, notices).moveOutOf(from);
+        }
         vacated.add(from);
         steps.add(new Step.Move(from, to, stamp));
+    }
+
+    /** Whether the trash of an earlier commit lies in this path, as it can only off the home's file system. */
+    private boolean mayHoldTrash(Path path) {
+        Mounts mounts = workspace.mounts();
+        if (store.home.isPrivate(path) || mounts.of(Disk.parent(path)).equals(mounts.of(store.home.work()))) {
+            return false;
+        }
+        if (aboveTrash == null) {
+            aboveTrash = Workspace.aboveTrash(store);
+        }
+        return aboveTrash.contains(path.toString());
     }
 
     private static Path source(StagedFile file) {
@@ -370,9 +393,9 @@ final class FilePlan {
         }
     }
 
-    /** Of a mount point, it discards the contents. */
+    /** Of a mount point, and of a directory above one, it discards the contents. */
     void discard(Path path, Disposal disposal) {
-        if (workspace.mounts().isMountPoint(path)) {
+        if (workspace.mounts().holdsMountPoint(path)) {
             forEachOther(path, Set.of(path.resolve("lost+found")), child -> discard(child, disposal));
         } else {
             moveToWorkspace(path, disposal);
@@ -433,8 +456,12 @@ final class FilePlan {
         return false;
     }
 
-    /** Moves a directory, or makes the new one if there is no old one. */
-    void move(String oldLocation, String newLocation) {
+    /**
+     * Moves a directory, or makes the new one if there is no old one.
+     *
+     * @param ifCopied what becomes of the old directory if the new one is on another file system
+     */
+    void move(String oldLocation, String newLocation, Disposal ifCopied) {
         Path from = entry(oldLocation);
         Path to = entry(newLocation);
         if (from.equals(to)) {
@@ -469,15 +496,15 @@ final class FilePlan {
             relocate(from, to);
             effects.add(new Effect.Renamed(from, to));
         } else {
-            moveByCopy(from, to);
+            moveByCopy(from, to, ifCopied);
         }
     }
 
-    /** The old directory goes to the trash of its own file system, where running queries and RESTORE find it. */
-    private void moveByCopy(Path from, Path to) {
+    /** The old directory stays on its own file system, where running queries and RESTORE find it. */
+    private void moveByCopy(Path from, Path to, Disposal disposal) {
         Path copy = workspace.staging(to).resolve("directory-" + steps.size());
         List<Effect> copied = DirectoryCopy.make(from, copy, to);
-        discard(from, Disposal.REPLACED);
+        discard(from, disposal);
         relocate(copy, to);
         effects.addAll(copied);
     }

@@ -91,20 +91,24 @@ record Migration(Sqlite sqlite, Home home) {
                         items);
             }
         }
-        if (rows.count(workspace.id()) > 0) {
+        List<TrashEntry> added = rows.ofWorkspace(workspace.id());
+        long otherBytes =
+                workspace.bytes() - added.stream().mapToLong(TrashEntry::bytes).sum();
+        if (!added.isEmpty() && otherBytes <= 0) {
             return;
         }
-        if (!changes.isEmpty() && workspace.bytes() == 0) {
+        if (!changes.isEmpty() && otherBytes == 0) {
             // RESTORE has taken the files out, and the rest is cleared as a leftover.
             sqlite.update(
                     "UPDATE workspaces SET state = 'ENDED', trash_bytes = ? WHERE id = ?",
                     Workspace.NO_TRASH,
                     workspace.id());
         } else {
-            // No history says where the files came from, as after INSERT OVERWRITE DIRECTORY.
+            // No history says where the files came from, as after INSERT OVERWRITE DIRECTORY, alone or in a
+            // multi-insert.
             List<TrashEntry.Item> items = new ArrayList<>();
             for (Path directory : workspace.directories()) {
-                items.add(new TrashEntry.Item(directory, directory, items.isEmpty() ? workspace.bytes() : 0));
+                items.add(new TrashEntry.Item(directory, directory, items.isEmpty() ? otherBytes : 0));
             }
             rows.add(author, workspace.time(), null, TrashEntry.Kind.REMOVED, items);
         }

@@ -6,9 +6,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,10 @@ final class PermissionLimits {
     /** A commit does not read a large directory to the end for this. */
     private static final int MOST_SAMPLES = 32;
 
+    private static final int MOST_PARTITIONS = 8;
+
     private final Map<Path, List<Permissions>> replaced = new HashMap<>();
+    private final Map<String, Optional<Permissions>> forNewPartitions = new HashMap<>();
 
     /** Notes a file or a subdirectory that leaves a directory, in which new files take its place. */
     void noteReplaced(Path directory, Path old) {
@@ -48,6 +53,49 @@ final class PermissionLimits {
             }
         }
         return limits.stream().reduce(Permissions::and).orElse(null);
+    }
+
+    /**
+     * Null if nothing limits the first file of a partition. It is no more open than the most open of a few other
+     * partitions, so a private table stays private, while one closed partition closes no others.
+     */
+    @Nullable
+    Permissions ofNewPartition(String tableLocation, Home home) {
+        return forNewPartitions
+                .computeIfAbsent(tableLocation, location -> mostOpenPartition(home.directory(location)))
+                .orElse(null);
+    }
+
+    private static Optional<Permissions> mostOpenPartition(Path tableDirectory) {
+        if (!Disk.renamesAtomically(tableDirectory)) {
+            return Optional.empty();
+        }
+        List<Permissions> found = new ArrayList<>();
+        for (Path partition : samples(tableDirectory)) {
+            Permissions file = ofFirstFile(partition);
+            if (file != null) {
+                found.add(file);
+                if (found.size() == MOST_PARTITIONS || file.allows(Permissions.OTHERS, Permissions.READ)) {
+                    break;
+                }
+            }
+        }
+        return found.stream().max(Comparator.comparingInt(file -> Integer.bitCount(file.mode() & Permissions.READ)));
+    }
+
+    /** What one file at or under this path allows, through the directories that lead to it. Null if there is none. */
+    private static @Nullable Permissions ofFirstFile(Path path) {
+        Permissions own = Permissions.find(path);
+        if (own == null || Files.isRegularFile(path)) {
+            return own;
+        }
+        for (Path child : Disk.isDirectory(path) ? samples(path) : List.<Path>of()) {
+            Permissions file = ofFirstFile(child);
+            if (file != null) {
+                return file.and(own.throughDirectory());
+            }
+        }
+        return null;
     }
 
     /** Hidden files hold no rows, so they do not count. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -104,6 +105,21 @@ final class Workspace {
         List<Workspace> found = store.sqlite.query(SELECT + "state IN ('ENDED', 'TRASH')", row -> read(store, row));
         found.removeIf(workspace -> workspace.directoriesIn(outer).isEmpty());
         return found;
+    }
+
+    /** All the directories that hold, at any depth, a directory of a workspace with trash. */
+    static Set<String> aboveTrash(Metastore store) {
+        Set<String> above = new HashSet<>();
+        for (byte[] directories : store.sqlite.query(
+                "SELECT directories FROM workspaces WHERE trash_bytes >= 0", row -> row.getBytes(1))) {
+            for (String directory : new Decoder(directories).texts()) {
+                Path parent = store.home.loadPath(directory).getParent();
+                while (parent != null && above.add(parent.toString())) {
+                    parent = parent.getParent();
+                }
+            }
+        }
+        return above;
     }
 
     private List<Path> directoriesIn(Path outer) {
@@ -487,7 +503,11 @@ final class Workspace {
             return false;
         }
         store.durably(() -> store.trash.delete(entry));
-        entry.items().forEach(item -> Disk.deleteTree(item.place()));
+        // An entry from schema 1 may name the whole directory, which goes with the last entry.
+        entry.items().stream()
+                .map(TrashEntry.Item::place)
+                .filter(place -> !directories.contains(place))
+                .forEach(Disk::deleteTree);
         return true;
     }
 
@@ -501,6 +521,13 @@ final class Workspace {
             Path to = outer.resolveSibling(String.valueOf(from.getFileName()));
             if (!Files.isWritable(from) || !mounts.of(from).equals(mounts.of(Disk.parent(outer)))) {
                 continue;
+            }
+            // It stays closed to those whom the directories that it leaves kept out.
+            for (Path left = Disk.parent(from); left.startsWith(outer); left = Disk.parent(left)) {
+                Permissions permissions = Permissions.find(left);
+                if (permissions != null) {
+                    permissions.throughDirectory().restrict(from);
+                }
             }
             // Both are on record during the move, so that after a crash the files still expire.
             directories.add(to);
