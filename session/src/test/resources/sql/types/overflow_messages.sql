@@ -20,3 +20,6 @@ SELECT a * row_number() OVER (ORDER BY b) FROM t;
 
 SELECT a * (SELECT max(b) FROM t) FROM t;
 -- error: Write CAST(a AS bigint) *
+
+SELECT CAST(9223372036854775807 - b AS int) FROM t;
+-- error: AS bigint)

@@ -6,7 +6,6 @@ import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -87,7 +86,7 @@ public final class Backup {
             if (!Files.exists(file)) {
                 throw lost();
             }
-            createFolder();
+            prepareFolder();
             try (Sqlite original = openOriginal()) {
                 original.requireTables();
                 Files.createFile(draft, PosixFilePermissions.asFileAttribute(Files.getPosixFilePermissions(file)));
@@ -96,6 +95,9 @@ public final class Backup {
                 original.update("VACUUM INTO ?", draft.toUri().toString());
                 rotate();
                 Files.move(draft, latest, StandardCopyOption.ATOMIC_MOVE);
+                if (Files.exists(earlier)) {
+                    copyPermissions(file, earlier);
+                }
             } finally {
                 Files.deleteIfExists(draft);
             }
@@ -104,17 +106,18 @@ public final class Backup {
         }
     }
 
-    private void createFolder() throws IOException {
-        try {
-            copyPermissions(requireNonNull(file.getParent()), Files.createDirectory(home.resolve(FOLDER)));
-        } catch (FileAlreadyExistsException _) {
-            // An earlier backup made it.
-        }
+    /** The folder follows the metastore's permissions each time, since those may have been narrowed. */
+    private void prepareFolder() throws IOException {
+        copyPermissions(requireNonNull(file.getParent()), Files.createDirectories(home.resolve(FOLDER)));
     }
 
     /** Whatever the umask, a private home stays private and a group's home stays the group's. */
     public static void copyPermissions(Path from, Path to) throws IOException {
-        Files.setAttribute(to, "unix:mode", Files.getAttribute(from, "unix:mode"));
+        Object mode = Files.getAttribute(from, "unix:mode");
+        // Only the owner may set them, even to what they are.
+        if (!mode.equals(Files.getAttribute(to, "unix:mode"))) {
+            Files.setAttribute(to, "unix:mode", mode);
+        }
     }
 
     private void rotate() throws IOException {

@@ -133,10 +133,11 @@ class MetastoreRecoveryTest {
         }
     }
 
-    @Test
-    void aHomeWithNoBackupIsRefusedUntilItIsStartedAnew() throws IOException {
+    @ParameterizedTest
+    @EnumSource(names = {"FILE_REMOVED", "FOLDER_REMOVED"})
+    void aHomeWithNoBackupIsRefusedUntilItIsStartedAnew(Loss loss) throws IOException {
         FileTrees.delete(backup.getParent());
-        suffer(Loss.FILE_REMOVED);
+        suffer(loss);
         assertThatThrownBy(() -> run("SHOW TABLES")).hasMessageContaining("is missing");
         assertThat(recover()).contains("no sound backup");
         assertThat(run("CREATE TABLE sales (id int) PARTITIONED BY (day string); MSCK REPAIR TABLE sales; "
@@ -201,7 +202,12 @@ class MetastoreRecoveryTest {
     @Test
     void aBackupIsAsPrivateAsTheMetastore() throws IOException {
         Files.setPosixFilePermissions(metastore, PosixFilePermissions.fromString("rw-------"));
+        Files.setPosixFilePermissions(metastore.getParent(), PosixFilePermissions.fromString("rwx------"));
         run("CREATE TABLE more (n int)");
-        assertThat(Files.getPosixFilePermissions(backup)).isEqualTo(Files.getPosixFilePermissions(metastore));
+        for (Path copy : List.of(backup, Path.of(backup + ".earlier"))) {
+            assertThat(Files.getPosixFilePermissions(copy)).isEqualTo(Files.getPosixFilePermissions(metastore));
+        }
+        assertThat(Files.getPosixFilePermissions(backup.getParent()))
+                .isEqualTo(Files.getPosixFilePermissions(metastore.getParent()));
     }
 }

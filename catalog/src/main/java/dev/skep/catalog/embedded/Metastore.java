@@ -183,6 +183,9 @@ final class Metastore implements AutoCloseable {
                 || Sqlite.filesOf(file).stream().anyMatch(Disk::exists)) {
             return true;
         }
+        if (hasLostFolder(home)) {
+            return file.endsWith(FILE);
+        }
         // Homes from before there were backups: only a write leaves statistics or trash.
         return file.endsWith(FILE)
                 && Disk.children(home.metastore()).stream()
@@ -190,6 +193,13 @@ final class Metastore implements AutoCloseable {
                 && (Disk.exists(home.metastore().resolve("statistics.db"))
                         || (Disk.exists(home.lockFile())
                                 && !Disk.children(home.work()).isEmpty()));
+    }
+
+    /** A new home gets its metastore folder before its work folder, hence the order of the tests. */
+    static boolean hasLostFolder(Home home) {
+        return Files.isDirectory(home.work())
+                && !Files.exists(home.metastore())
+                && !Disk.children(home.warehouse()).isEmpty();
     }
 
     /** The file gets its name only when it is complete, so whoever finds it needs no lock. */

@@ -42,13 +42,15 @@ public final class MetastoreRecovery {
     /** @param report gets a sentence for each thing that was done or that the user should look at */
     public static void run(Path directory, Consumer<String> report) {
         Home home = new Home(directory);
-        if (!Files.isDirectory(home.metastore()) && !Files.isDirectory(home.backups())) {
+        boolean hasLostFolder = Metastore.hasLostFolder(home);
+        if (!Files.isDirectory(home.metastore()) && !Files.isDirectory(home.backups()) && !hasLostFolder) {
             throw new SkepException(ErrorCode.IO, directory + " has neither a metastore nor a backup of one")
                     .withHint("Name the home with --home.");
         }
         try {
             if (!Files.isDirectory(home.metastore())) {
-                Backup.copyPermissions(home.backups(), Files.createDirectory(home.metastore()));
+                Path model = Files.isDirectory(home.backups()) ? home.backups() : home.work();
+                Backup.copyPermissions(model, Files.createDirectory(home.metastore()));
             }
             try (LockFile lockFile = Metastore.openLockFile(home);
                     Locks locks = new Locks(lockFile)) {
@@ -56,15 +58,18 @@ public final class MetastoreRecovery {
                     throw new SkepException(ErrorCode.LOCKED, "The home " + directory + " is in use")
                             .withHint("End the shells, scripts and servers that use it, and try again.");
                 }
-                new MetastoreRecovery(home, report).recoverAll();
+                new MetastoreRecovery(home, report).recoverAll(hasLostFolder);
             }
         } catch (IOException e) {
             throw SkepException.io("recover the metastore of " + directory, e);
         }
     }
 
-    private void recoverAll() throws IOException {
-        List<Path> broken = files().stream().filter(this::needsRecovery).toList();
+    private void recoverAll(boolean hadLostFolder) throws IOException {
+        List<Path> files = files();
+        List<Path> broken = files.isEmpty() && hadLostFolder
+                ? List.of(home.metastore().resolve(Metastore.FILE))
+                : files.stream().filter(this::needsRecovery).toList();
         if (broken.isEmpty()) {
             report.accept("The metastore is sound, and nothing was changed.");
             return;

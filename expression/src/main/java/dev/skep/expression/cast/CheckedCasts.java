@@ -128,7 +128,8 @@ public final class CheckedCasts {
 
     private SkepException error(FlatVector values, int row, double number, DataType to) {
         String value = ExpressionText.of(new Literal(values.type(), values.get(row)));
-        DataType wider = typeThatHolds(number, to);
+        DataType wider =
+                values.type() == PrimitiveType.BIGINT && to.isInteger() ? values.type() : typeThatHolds(number, to);
         if (column == null) {
             return cast.type().isNested()
                     ? Overflow.error(cast, value, "the type " + to, "Cast that part to " + wider + ". ")
