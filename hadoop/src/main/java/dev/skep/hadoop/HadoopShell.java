@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,9 +33,17 @@ public final class HadoopShell implements FileShell {
     public List<String> run(Map<String, String> settings, String user, List<String> words, OutputStream out) {
         RemoteSettings remote = RemoteSettings.of(settings);
         ClusterFolder folder = ClusterFolder.of(settings, user);
-        Stream.concat(words.stream(), Stream.of(Locations.qualify("/", settings)))
+        List<String> locations = Stream.concat(words.stream(), Stream.of(Locations.qualify("/", settings)))
                 .filter(Locations::hasScheme)
-                .forEach(location -> check(location, folder != null, remote));
+                .toList();
+        locations.forEach(location -> check(location, folder != null, remote));
+        List<String> line = new ArrayList<>(words);
+        boolean hasReplicas =
+                folder == null && locations.stream().anyMatch(location -> !location.matches("(?is)(file|s3[an]?):.*"));
+        if (words.getFirst().equals("-setrep") && !hasReplicas) {
+            // It would wait for them for ever.
+            line.remove("-w");
+        }
         try {
             return Calls.withOwnClasses(() -> {
                 Configuration configuration = HadoopSettings.of(remote);
@@ -45,7 +54,7 @@ public final class HadoopShell implements FileShell {
                 if (folder != null) {
                     standIn(folder, configuration);
                 }
-                return run(words, configuration, out);
+                return run(line, configuration, out);
             });
         } catch (IOException e) {
             throw SkepException.io("run dfs", e);

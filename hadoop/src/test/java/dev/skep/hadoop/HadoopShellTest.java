@@ -40,7 +40,7 @@ class HadoopShellTest {
             assertThat(
                             lines(
                                     session,
-                                    "dfs -touch /data/b; dfs -setrep 2 /data; dfs -chown etl:etl /data; dfs -stat %n,%b /data/b"))
+                                    "dfs -touch /data/b; dfs -setrep -w 2 /data; dfs -chown etl:etl /data; dfs -stat %n,%b /data/b"))
                     .containsExactly("b,0");
             assertThat(lines(session, "dfs -count /data").getFirst()).matches(" +1 +2 +\\d+ /data");
             assertThat(lines(session, "dfs -find / -name '*.gz'")).containsExactly("/data/a.gz");
