@@ -82,9 +82,9 @@ class RulesTest {
         assertThat(run("", "EXPLAIN " + changed)).isNotEqualTo(run(rule, "EXPLAIN " + changed));
         assertThat(run("", "EXPLAIN " + unchanged)).isEqualTo(run(rule, "EXPLAIN " + unchanged));
         for (String query : List.of(changed, unchanged)) {
-            List<String> rows = run("", query);
-            assertThat(run(rule, query)).containsExactlyInAnyOrderElementsOf(rows);
-            assertThat(run("all", query)).containsExactlyInAnyOrderElementsOf(rows);
+            List<String> rows = sortedRows("", query);
+            assertThat(sortedRows(rule, query)).isEqualTo(rows);
+            assertThat(sortedRows("all", query)).isEqualTo(rows);
         }
     }
 
@@ -142,6 +142,11 @@ class RulesTest {
 
     private static String repeat(int count, IntFunction<String> part, String separator) {
         return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining(separator));
+    }
+
+    /** AssertJ's comparison in any order takes quadratic time, which is minutes for the large table. */
+    private static List<String> sortedRows(String rulesOff, String query) {
+        return run(rulesOff, query).stream().sorted().toList();
     }
 
     private static List<String> run(String rulesOff, String query) {
