@@ -26,10 +26,6 @@ SELECT count(*) FROM b WHERE EXISTS (SELECT 1 FROM a WHERE a.kind = b.kind AND x
 SELECT count(*) FROM a JOIN b ON a.id = b.id AND x * 2 = y;
 -- error: Overflow in x * 2
 
--- Each sum is still the key of its own join, although a third table may guard it.
-SELECT count(*) FROM a, b, b c WHERE a.kind = b.kind AND a.kind = c.kind AND x + 1 = b.y AND x = c.y + 1;
---> 1998
-
 -- Totals are not taken before a join that drops rows for which their argument fails.
 CREATE TABLE names AS SELECT 'good' AS kind, 'Good' AS name;
 SELECT name, sum(x * 2) FROM a JOIN names ON a.kind = names.kind GROUP BY name;
@@ -39,3 +35,32 @@ SELECT name, sum(big) FROM a JOIN names ON a.kind = names.kind GROUP BY name;
 INSERT INTO names VALUES ('bad', 'Bad');
 SELECT name, sum(big) FROM a JOIN names ON a.kind = names.kind GROUP BY name;
 -- error: Overflow in sum(big)
+
+-- A difference that is only compared with a constant is exact for any row, so its totals are taken first.
+DELETE FROM names WHERE kind = 'bad';
+SELECT name, sum(if(-5 - big >= -14, 1, 0)) FROM a JOIN names ON a.kind = names.kind GROUP BY name;
+--> Good|10
+EXPLAIN SELECT name, sum(if(-5 - big >= -14, 1, 0)) FROM a JOIN names ON a.kind = names.kind GROUP BY name;
+-- contains: $saturated_difference
+
+-- The guard of these keys can be tested only on pairs.
+SELECT count(*) FROM a JOIN b ON a.id + 0L < least(b.id, 2000) AND x * 2 = y;
+--> 999
+SELECT count(*) FROM a JOIN b ON a.id + 0L < least(b.id, 2000) AND x * 2 + 1 = y;
+--> 1000
+SELECT count(*) FROM a JOIN b ON a.id + 0L <= least(b.id, 1999) AND CAST(big AS int) = y;
+--> 2000
+SELECT count(*) FROM a JOIN b ON a.id + 0L < least(b.id, 2000) AND big * -2 = 0L - y;
+--> 999
+
+-- The key -0.0 has a partner, although it equals 0.0.
+CREATE TABLE zeros AS SELECT id, CAST(if(id = 1, '-0.0', '0.0') AS double) AS zero FROM b;
+SELECT count(*) FROM (SELECT x, '-0.0' AS text FROM a WHERE x < 2000) a LEFT JOIN zeros z ON CAST(zero AS string) = concat(text, substr(x, 9)) AND x * 1 = z.id
+WHERE coalesce(z.id, -1) >= 0;
+--> 1
+
+-- Each sum is still the key of its own join, although a third table may guard it.
+-- Without the rules, this would be a cross join of 27 billion rows.
+SET skep.rules.off=;
+SELECT count(*) FROM a, b, b c WHERE a.kind = b.kind AND a.kind = c.kind AND x + 1 = b.y AND x = c.y + 1;
+--> 1998

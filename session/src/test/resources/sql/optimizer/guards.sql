@@ -148,16 +148,6 @@ SELECT parts.k FROM parts JOIN good ON parts.k = good.k WHERE p + 1 = 2;
 SELECT k FROM parts WHERE k < 3 AND p + 1 = 2;
 --> 1
 
--- A column of a shared subquery, for rows that none of its readers wants
-CREATE TABLE first_out (y int);
-CREATE TABLE second_out (y int);
-FROM (SELECT ok, kind, x * 1000 AS y, xpath_int(doc, 'n') AS n FROM a) s
-INSERT INTO first_out SELECT y WHERE ok AND n > 1
-INSERT INTO second_out SELECT y WHERE kind = 'p' AND n > 0;
-SELECT * FROM first_out UNION ALL SELECT * FROM second_out;
---> 2000
---> 1000
-
 -- A guard that is NULL excludes its row wherever only truth counts.
 SELECT k FROM a WHERE ((ok AND x * 1000 > 1000) IS TRUE) <> (k = 1);
 --> 1
@@ -171,3 +161,14 @@ SELECT k, x FROM changed;
 --> 2|4000
 --> 3|2000000000
 --> 4|2000000000
+
+-- A column of a shared subquery, for rows that none of its readers wants. Only FilterSharedTrees drops those early.
+SET skep.rules.off=;
+CREATE TABLE first_out (y int);
+CREATE TABLE second_out (y int);
+FROM (SELECT ok, kind, x * 1000 AS y, xpath_int(doc, 'n') AS n FROM a) s
+INSERT INTO first_out SELECT y WHERE ok AND n > 1
+INSERT INTO second_out SELECT y WHERE kind = 'p' AND n > 0;
+SELECT * FROM first_out UNION ALL SELECT * FROM second_out;
+--> 2000
+--> 1000

@@ -66,6 +66,10 @@ public final class ArithmeticOperators {
                         "$saturated_difference(a, b)",
                         "a - b, or the nearest value of their integer type.",
                         call -> saturated(call, Operation.SUBTRACT)),
+                FunctionDefinition.scalar(
+                        "$saturated_product(a, b)",
+                        "a * b, or the nearest value of their integer type.",
+                        call -> saturated(call, Operation.MULTIPLY)),
                 FunctionDefinition.scalar("negative(a)", "The same as -a.", ArithmeticOperators::negative),
                 FunctionDefinition.scalar(
                         "positive(a)",

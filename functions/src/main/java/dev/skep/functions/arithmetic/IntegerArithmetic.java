@@ -61,14 +61,16 @@ record IntegerArithmetic(Operation operation, PrimitiveType type, boolean checks
         }
     }
 
-    /** For a checked sum or difference: gives the nearest value in place of an overflow. */
+    /** For a checked sum, difference or product: gives the nearest value in place of an overflow. */
     void saturate(FlatVector[] arguments, Selection rows, FlatVector result) {
         evaluate(arguments, rows, result);
         Selection overflowed = rows.minus(result.withoutNulls(rows));
         for (int i = 0; i < overflowed.count(); i++) {
             int row = overflowed.rows()[i];
             result.clearNull(row);
-            Kernels.longs(result)[row] = Kernels.longs(arguments[0])[row] < 0 ? least(type) : ~least(type);
+            long left = Kernels.longs(arguments[0])[row];
+            long sign = operation == Operation.MULTIPLY ? left ^ Kernels.longs(arguments[1])[row] : left;
+            Kernels.longs(result)[row] = sign < 0 ? least(type) : ~least(type);
         }
     }
 

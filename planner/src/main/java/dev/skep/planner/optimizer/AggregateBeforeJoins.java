@@ -44,8 +44,10 @@ record AggregateBeforeJoins(Estimator estimator, Environment environment, Column
             return aggregate;
         }
         Map<Column, Expression> meanings = project.assignments();
-        Aggregate overJoin =
-                (Aggregate) NodeExpressions.map(aggregate, expression -> Expressions.substitute(expression, meanings));
+        Aggregate overJoin = (Aggregate) NodeExpressions.map(
+                aggregate,
+                expression ->
+                        Expressions.rewrite(Expressions.substitute(expression, meanings), Saturation::againstConstant));
         Map<Column, Expression> keys =
                 Plans.zip(aggregate.keys(), Plans.map(aggregate.keys(), key -> Expressions.substitute(key, meanings)));
         Set<Column> streamed = new HashSet<>(join.left().output());

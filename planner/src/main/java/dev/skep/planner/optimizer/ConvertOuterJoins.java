@@ -99,7 +99,7 @@ record ConvertOuterJoins(Environment environment) implements Rule {
     }
 
     /** The columns of which each, by being NULL, makes the expression NULL. */
-    private Set<Column> makingNull(Expression expression) {
+    Set<Column> makingNull(Expression expression) {
         return switch (expression) {
             case Column column -> Set.of(column);
             case Comparison comparison when comparison.operator() == Comparison.Operator.NULL_SAFE_EQUAL -> Set.of();

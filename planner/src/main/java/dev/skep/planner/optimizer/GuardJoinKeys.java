@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Between small inputs, the comparison is simply tested on pairs, in its turn.
  *   <li>A sum or difference of integers gives way to a {@link Saturation saturated} one, which cannot fail and finds the same pairs. The comparison
  *       is then tested on those.
+ *   <li>So does a product or a narrowing cast, if an earlier conjunct can be tested only on pairs.
  *   <li>Any other value is computed only for rows that pass the earlier conjuncts on their own side, and have a partner by the
  *       earlier keys.
  * </ul>
@@ -61,7 +62,9 @@ record GuardJoinKeys(Estimator estimator, ColumnIds ids) implements Rule {
             } else if (isSmall(join, shared)) {
                 terms.add(Terms.onPairs(test));
             } else {
-                Comparison safe = Saturation.of(test);
+                boolean canTestGuards = earlier.stream()
+                        .allMatch(guard -> left.canTest(guard) || right.canTest(guard) || isKey(guard, left, right));
+                Comparison safe = canTestGuards ? Saturation.ofSums(test) : Saturation.ofAll(test);
                 terms.addAll(
                         safe != null
                                 ? List.of(safe, Terms.onPairs(test))
@@ -88,6 +91,16 @@ record GuardJoinKeys(Estimator estimator, ColumnIds ids) implements Rule {
             return (Comparison) term;
         }
         return first.gives(b) && second.gives(a) ? new Comparison(operator.mirrored(), b, a) : null;
+    }
+
+    /** Whether the distinct values of one side tell which rows of the other have a partner by this term. */
+    private static boolean isKey(Expression term, Side first, Side second) {
+        return JoinOrder.isEquality(term)
+                && across(term, first, second) != null
+                && Expressions.isDeterministic(term)
+                && !Expressions.canFail(term)
+                && term.children().stream()
+                        .allMatch(key -> key instanceof Column || !EqualValues.canDiffer(Expressions.columns(key)));
     }
 
     private boolean isSmall(Join join, SharedTrees shared) {
@@ -122,6 +135,10 @@ record GuardJoinKeys(Estimator estimator, ColumnIds ids) implements Rule {
             return Terms.readsAny(value, columns) && Terms.readsOnly(value, columns);
         }
 
+        boolean canTest(Expression condition) {
+            return Terms.canMoveTo(condition, columns);
+        }
+
         /** The value, but NULL for rows that the earlier conjuncts keep from any match. */
         Expression guarded(Expression value, List<Expression> earlier, Side other) {
             if (!Expressions.canFail(value)) {
@@ -130,12 +147,9 @@ record GuardJoinKeys(Estimator estimator, ColumnIds ids) implements Rule {
             List<Expression> keys = new ArrayList<>();
             List<Expression> guards = new ArrayList<>();
             for (Expression term : earlier) {
-                if (Terms.canMoveTo(term, columns)) {
+                if (canTest(term)) {
                     guards.add(term);
-                } else if (JoinOrder.isEquality(term)
-                        && across(term, this, other) != null
-                        && Expressions.isDeterministic(term)
-                        && !Expressions.canFail(term)) {
+                } else if (isKey(term, this, other)) {
                     keys.add(term);
                 }
             }

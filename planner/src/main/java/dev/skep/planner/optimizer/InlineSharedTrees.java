@@ -1,6 +1,5 @@
 package dev.skep.planner.optimizer;
 
-import dev.skep.expression.Call;
 import dev.skep.expression.ColumnIds;
 import dev.skep.expression.Expression;
 import dev.skep.expression.Expressions;
@@ -80,18 +79,12 @@ record InlineSharedTrees(ColumnIds ids) implements Rule {
                 // Functions in a filter are cheap enough, since they mostly pick partitions or run once a dictionary
                 // entry.
                 if (!Expressions.isDeterministic(expression)
-                        || (node instanceof Project && Expressions.anyMatch(expression, InlineSharedTrees::isCostly))) {
+                        || (node instanceof Project && Expressions.anyMatch(expression, Terms::isCostly))) {
                     return false;
                 }
                 parts += Terms.isTrivial(expression) ? 0 : Terms.size(expression);
             }
         }
         return parts <= CHEAP_PARTS;
-    }
-
-    private static boolean isCostly(Expression part) {
-        return part instanceof Call call
-                && !call.arguments().stream()
-                        .allMatch(argument -> argument.type().isNumeric());
     }
 }

@@ -191,7 +191,7 @@ final class JoinGraph {
                 && Long.bitCount(read) > 1
                 && JoinOrder.isEquality(term)
                 && term instanceof Comparison test) {
-            Comparison key = Saturation.of(test);
+            Comparison key = Saturation.ofSums(test);
             if (key != null) {
                 addCondition(key);
                 conditions.add(new Term(Terms.onPairs(test), needed));

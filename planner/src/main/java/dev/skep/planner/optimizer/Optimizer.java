@@ -40,7 +40,9 @@ public final class Optimizer {
 
         // Filters go down first, so that a subquery is joined to as few outer rows as possible.
         always(new MatchDefaultPartition(environment));
-        optional(new InlineSharedTrees(ids), fold, new FactorDisjunctions(), push);
+        optional(new InlineSharedTrees(ids), fold);
+        always(new DeferArithmetic(environment, ids));
+        optional(new FactorDisjunctions(), push);
         always(new GuardSubqueries(ids));
         always(new Decorrelate(environment, ids));
         optional(push, fold, simplify, new ConvertOuterJoins(environment), push, new ConvertMarkJoins());

@@ -4,6 +4,7 @@ import dev.skep.data.type.DataType;
 import dev.skep.data.type.DecimalType;
 import dev.skep.data.type.PrimitiveType;
 import dev.skep.expression.And;
+import dev.skep.expression.Call;
 import dev.skep.expression.Case;
 import dev.skep.expression.Cast;
 import dev.skep.expression.Coalesce;
@@ -78,6 +79,13 @@ final class Terms {
 
     static Expression withoutCasts(Expression expression) {
         return expression instanceof Cast cast ? withoutCasts(cast.input()) : expression;
+    }
+
+    /** Whether the operation itself is a call on anything but numbers, which is worth computing only once. */
+    static boolean isCostly(Expression part) {
+        return part instanceof Call call
+                && !call.arguments().stream()
+                        .allMatch(argument -> argument.type().isNumeric());
     }
 
     static Comparison equal(Expression left, Expression right) {
