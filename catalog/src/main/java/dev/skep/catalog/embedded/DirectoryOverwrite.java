@@ -32,8 +32,8 @@ record DirectoryOverwrite(
         Journal journal,
         Consumer<String> notices) {
     /** The names that Skep and Hive give their output, with Hadoop's success marker and checksum files. */
-    private static final Pattern OUTPUT =
-            Pattern.compile("\\.?(0\\d{5}_\\d(_copy_\\d+)?(\\.(gz|bz2|deflate|snappy|lz4|zst))?|_SUCCESS)(\\.crc)?");
+    private static final Pattern OUTPUT = Pattern.compile(
+            "\\.?(0\\d{5}_\\d(_copy_\\d+)?(\\.chars)?(\\.(gz|bz2|deflate|snappy|lz4|zst))?|_SUCCESS)(\\.crc)?");
 
     private static final int MOST_NAMES = 3;
 

@@ -13,7 +13,8 @@ final class JsonRecords implements RowSyntax.Splitter {
     /** What {@link #cut} returns where there is no row. */
     static final int NO_ROW = -1;
 
-    private static final String FIX = "Each object must be on one line; jq -c '.[]' turns an array into such lines.";
+    private static final String FIX =
+            "Each object must be on one line; jq -c . puts it there, and jq -c '.[]' does so for an array of objects.";
 
     private final List<Field> columns;
     private final boolean openX;

@@ -19,6 +19,7 @@ import dev.skep.data.vector.StructVector;
 import dev.skep.storage.cells.CellPrinter;
 import dev.skep.storage.cells.Findings;
 import dev.skep.storage.cells.NestedDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -41,9 +42,10 @@ record DelimitedPrinters(
     /** A printer of values whose parts, if they have any, are separated at this level. */
     CellPrinter of(DataType type, int level, Reserved reserved) {
         if (type == PrimitiveType.STRING || type instanceof VarcharType) {
-            return strings(delimiters.reserveEscape(reserved));
+            return strings(delimiters.reserveEscape(reserved), nulls(reserved));
         }
         return orNull(
+                nulls(reserved),
                 switch (type) {
                     case ArrayType array -> arrays(array, level, reserved);
                     case MapType map -> maps(map, level, reserved);
@@ -53,26 +55,38 @@ record DelimitedPrinters(
                 });
     }
 
-    CellPrinter asJson() {
-        return orNull(values.printer(column.type()));
+    CellPrinter asJson(Reserved reserved) {
+        return orNull(nulls(reserved), values.printer(column.type()));
     }
 
-    private CellPrinter orNull(CellPrinter printer) {
+    /** Prints NULL, or refuses it where its text has Hive's byte for a delimiter, as the backslash is for U+FF5C. */
+    private CellPrinter nulls(Reserved reserved) {
         byte[] nullText = delimiters.nullText();
+        int found = reserved.find(nullText, 0, nullText.length);
+        String character = found < nullText.length ? delimiters.characterWrittenAs(nullText[found]) : null;
+        if (character == null || tolerance == Tolerance.ALL) {
+            return (_, _, out) -> out.append(nullText, 0, nullText.length);
+        }
+        return (_, _, _) -> {
+            throw holdsLowByte(
+                    "The text for NULL in column " + column.name(), character, "Declare NULL DEFINED AS another text");
+        };
+    }
+
+    private static CellPrinter orNull(CellPrinter nulls, CellPrinter printer) {
         return (vector, row, out) -> {
             if (vector.isNull(row)) {
-                out.append(nullText, 0, nullText.length);
+                nulls.print(vector, row, out);
             } else {
                 printer.print(vector, row, out);
             }
         };
     }
 
-    private CellPrinter strings(Reserved reserved) {
-        byte[] nullText = delimiters.nullText();
+    private CellPrinter strings(Reserved reserved, CellPrinter nulls) {
         return (vector, row, out) -> {
             if (vector.isNull(row)) {
-                out.append(nullText, 0, nullText.length);
+                nulls.print(vector, row, out);
             } else {
                 BytesVector strings = (BytesVector) vector;
                 int start = strings.starts()[row];
@@ -106,7 +120,7 @@ record DelimitedPrinters(
         for (int found = reserved.find(data, from, end); found < end; found = reserved.find(data, from, end)) {
             byte b = data[found];
             out.append(data, from, found - from);
-            if (delimiters.isEscaped()) {
+            if (delimiters.canEscape()) {
                 out.append(delimiters.escape().bytes());
                 out.append(b == '\n' ? (byte) 'n' : b == '\r' ? (byte) 'r' : b);
             } else if (tolerates(data, start, end, found)) {
@@ -128,7 +142,9 @@ record DelimitedPrinters(
             }
             return true;
         }
-        if (delimiters.form() == DelimiterForm.LONE_BYTE && Separator.isInCharacter(data, start, found, end)) {
+        if (delimiters.form() == DelimiterForm.LONE_BYTE
+                && Separator.isInCharacter(data, start, found, end)
+                && !holdsDeclared(data, start, end, data[found])) {
             if (warnings.isEmpty()) {
                 warnings.add(
                         "The table's files have Hive's one-byte form of the delimiter, and some of the new values have that byte"
@@ -139,17 +155,29 @@ record DelimitedPrinters(
         return tolerance == Tolerance.ALL;
     }
 
+    /** Whether a value has the very character that this byte stands for, which would suggest the other form. */
+    private boolean holdsDeclared(byte[] data, int start, int end, byte low) {
+        String character = delimiters.characterWrittenAs(low);
+        return character != null && new String(data, start, end - start, StandardCharsets.UTF_8).contains(character);
+    }
+
+    private static SkepException holdsLowByte(String subject, String character, String fix) {
+        return new SkepException(
+                        ErrorCode.INVALID_VALUE,
+                        subject + " has the byte " + HexFormat.of().toHexDigits(Delimiters.lowByte(character))
+                                + ", which Hive takes for the delimiter " + Findings.show(character)
+                                + ", and the table is written in Hive's one-byte form")
+                .withHint(fix
+                        + ", or copy the rows into a new text table. If Hive need not read it, give that the property '"
+                        + DelimiterForm.PROPERTY + "'='character'.");
+    }
+
     private SkepException unreadable(byte[] data, int start, int end, int found, Reserved reserved) {
         String value = "The value " + Findings.show(data, start, end) + " of column " + column.name();
         int length = reserved.sequenceLength(data, found, end);
-        if (length == 0 && Separator.isInCharacter(data, start, found, end)) {
-            return new SkepException(
-                            ErrorCode.INVALID_VALUE,
-                            value + " has a character with the byte "
-                                    + HexFormat.of().toHexDigits(data[found]) + ", which Hive takes for the delimiter")
-                    .withHint(
-                            "Declare ESCAPED BY '\\\\'. For a text table that Hive need not read, set the table property '"
-                                    + DelimiterForm.PROPERTY + "'='character'.");
+        String character = length == 0 ? delimiters.characterWrittenAs(data[found]) : null;
+        if (character != null) {
+            return holdsLowByte(value, character, "Declare ESCAPED BY a character that is no delimiter's byte");
         }
         String what = Lines.isTerminator(data[found])
                 ? "a line break"

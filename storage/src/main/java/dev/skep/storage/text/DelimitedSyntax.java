@@ -107,7 +107,7 @@ public final class DelimitedSyntax implements TextSyntax, ColumnSyntax {
             DelimitedPrinters factory =
                     new DelimitedPrinters(delimiters, values, column, tolerance(column, isLast), warnings);
             CellPrinter printer = nestedAsJson && column.type().isNested()
-                    ? factory.asJson()
+                    ? factory.asJson(reserved)
                     : factory.of(column.type(), 1, reserved);
             columns.add(DelimitedRecords.Column.of(column.type(), printer, delimiters.reserveEscape(reserved), values));
         }

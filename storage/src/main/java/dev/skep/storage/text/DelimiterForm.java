@@ -7,6 +7,9 @@ import dev.skep.storage.DataFile;
 import dev.skep.storage.FileInput;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.StorageFormat;
+import dev.skep.storage.compression.StreamCodec;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +23,15 @@ public enum DelimiterForm {
     /** The low byte, except inside a UTF-8 character such as ç, which Hive would cut. */
     LONE_BYTE;
 
-    /** The table property that chooses the form of new files. */
+    /** The table property that gives the form of a table's files, old and new. */
     public static final String PROPERTY = "skep.delimiter.form";
+
+    /** What follows the number in the name of a file that Skep writes with whole characters. */
+    static final String CHARACTER_SUFFIX = ".chars";
+
+    /** A query's output, less the suffix of its compression. Without the mark, it is Hive's or Skep's in Hive's form. */
+    private static final Pattern OUTPUT_NAME = Pattern.compile(
+            ".*/0\\d{5}_\\d{1,4}(?:_copy_\\d+)*(" + Pattern.quote(CHARACTER_SUFFIX) + "(?:_copy_\\d+)*)?");
 
     static DelimiterForm forWriting(StorageFormat format) {
         String word = format.property(PROPERTY, CHARACTER.name()).strip();
@@ -39,12 +49,39 @@ public enum DelimiterForm {
         return Container.of(layout.format()) == Container.TEXTFILE && Delimiters.declaresWide(layout.format());
     }
 
-    /** The form of a file, or null if it has no delimiter that tells. */
+    /** Whether new files of this layout need {@link #CHARACTER_SUFFIX} to be read as they were written. */
+    static boolean needsMark(FileLayout layout) {
+        if (forWriting(layout.format()) != CHARACTER) {
+            return false;
+        }
+        // Scripts expect an export's usual names, so those stay where the contents prove the form.
+        boolean export = layout.format().flag(TextFormat.EXPORT, false);
+        return new Delimiters(layout, CHARACTER)
+                .wideCharacters().stream().anyMatch(character -> !export || Delimiters.lowByte(character) >= 0);
+    }
+
+    /** The form of a file, or null if nothing tells. */
     public static @Nullable DelimiterForm of(FileLayout layout, DataFile file) {
         try (FileInput input = FileInput.open(file)) {
-            TextRange range =
-                    TextRange.whole(input, TextOptions.of(layout.format()), RecordDelimiter.forWriting(layout));
-            return DelimiterSample.formOf(layout, range);
+            return of(
+                    layout,
+                    TextRange.whole(input, TextOptions.of(layout.format()), RecordDelimiter.forWriting(layout)));
         }
+    }
+
+    /** Skep's mark decides first, then the table's property, then Hive's file name, and only then the contents. */
+    static @Nullable DelimiterForm of(FileLayout layout, TextRange file) {
+        String path = file.input().file().path();
+        Matcher name = OUTPUT_NAME.matcher(
+                StreamCodec.ofFileName(path) == null ? path : path.substring(0, path.lastIndexOf('.')));
+        boolean isOutput = name.matches();
+        if (isOutput && name.group(1) != null) {
+            return CHARACTER;
+        }
+        if (layout.format().properties().containsKey(PROPERTY)) {
+            return forWriting(layout.format());
+        }
+        DelimiterSample sample = DelimiterSample.of(layout, file);
+        return isOutput ? sample.formOfHiveOutput() : sample.form();
     }
 }

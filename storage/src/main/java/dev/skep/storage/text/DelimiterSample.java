@@ -1,7 +1,11 @@
 package dev.skep.storage.text;
 
+import dev.skep.data.type.ArrayType;
+import dev.skep.data.type.DataType;
 import dev.skep.data.type.Field;
+import dev.skep.data.type.MapType;
 import dev.skep.storage.FileLayout;
+import dev.skep.storage.cells.NestedDecoder;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -9,11 +13,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a file's {@link DelimiterForm} from its first records. Values may hold the other form's bytes, so the field
- * delimiter is the one that more records have equally often. If that does not tell, the nested values do.
+ * What the first records of a file tell about its {@link DelimiterForm}. Values may hold the other form's bytes, so the
+ * field delimiter is the one that more records have equally often. If that does not tell, the nested values do. A low
+ * byte that is printable ASCII counts only where a delimiter has to stand and the character does not.
  */
 final class DelimiterSample {
     private static final int SAMPLE_RECORDS = 500;
+
+    /** How far to look for a byte that shows the characters in nested values to be text. */
+    private static final int NESTED_SAMPLE_BYTES = 1 << 20;
 
     private final List<Field> columns;
     private final Map<DelimiterForm, Delimiters> delimiters = new EnumMap<>(DelimiterForm.class);
@@ -28,6 +36,9 @@ final class DelimiterSample {
     private boolean hasByte;
     private boolean hasUnusualByte;
 
+    /** Whether a delimiter stands whole whose low byte is outside ASCII. No writer of Hive's form leaves one in a value. */
+    private boolean hasTellingCharacter;
+
     private DelimiterSample(FileLayout layout) {
         columns = layout.columns();
         characters = new Delimiters(layout, DelimiterForm.CHARACTER);
@@ -39,15 +50,14 @@ final class DelimiterSample {
         }
     }
 
-    /** Null if nothing in the file tells. */
-    static @Nullable DelimiterForm formOf(FileLayout layout, TextRange file) {
+    static DelimiterSample of(FileLayout layout, TextRange file) {
         DelimiterSample sample = new DelimiterSample(layout);
-        file.visitRecords((data, start, end, _) -> sample.add(data, start, end));
-        return sample.form();
+        file.visitRecords(sample::add);
+        return sample;
     }
 
     /** Returns whether more records are needed. */
-    private boolean add(byte[] data, int start, int end) {
+    private boolean add(byte[] data, int start, int end, long offset) {
         delimiters.forEach((form, each) -> {
             int count = countFields(each, data, start, end) - 1;
             if (count > 0) {
@@ -58,7 +68,11 @@ final class DelimiterSample {
         if (valuesCanTell) {
             inspectValues(data, start, end);
         }
-        return ++records < SAMPLE_RECORDS || (valuesCanTell && form() == null);
+        if (++records < SAMPLE_RECORDS) {
+            return true;
+        }
+        boolean settled = !shapes.isEmpty() || hasUnusualByte;
+        return valuesCanTell && !settled && (offset < NESTED_SAMPLE_BYTES || form() == null);
     }
 
     private static int countFields(Delimiters form, byte[] data, int start, int end) {
@@ -75,47 +89,89 @@ final class DelimiterSample {
         int from = start;
         for (int column = 0; column < columns.size() && from <= end; column++) {
             int to = characters.next(fields, data, from, end);
-            int depth = Delimiters.depth(columns.get(column).type());
+            DataType type = columns.get(column).type();
+            int depth = Delimiters.depth(type);
             for (int level = 1; level <= depth; level++) {
                 if (characters.isWide(level)) {
-                    hasCharacter |= characters.next(characters.separator(level), data, from, to) < to;
-                    noteByte(
-                            loneBytes.separator(level),
-                            loneBytes.next(loneBytes.separator(level), data, from, to) < to);
+                    Separator low = loneBytes.separator(level);
+                    if (characters.next(characters.separator(level), data, from, to) < to) {
+                        hasCharacter = true;
+                        hasTellingCharacter |= low.first() < 0 && level <= Delimiters.levelsOf(type);
+                    }
+                    if (loneBytes.next(low, data, from, to) < to) {
+                        hasByte |= cannotBeText(type, level);
+                        hasUnusualByte |= isUnusual(low);
+                    }
                 }
             }
             from = to + fields.length();
         }
         if (characters.hasWideEscape()) {
+            Separator low = loneBytes.escape();
             for (int position = start; position < end; position++) {
-                hasCharacter |= characters.escape().isAt(data, start, position, end);
-                noteByte(loneBytes.escape(), loneBytes.escape().isAt(data, start, position, end));
+                if (characters.escape().isAt(data, start, position, end)) {
+                    hasCharacter = true;
+                    hasTellingCharacter |= low.first() < 0;
+                }
+                hasUnusualByte |= low.isAt(data, start, position, end) && isUnusual(low);
             }
         }
     }
 
-    private void noteByte(Separator separator, boolean found) {
-        hasByte |= found;
-        hasUnusualByte |= found && characters.isUnusual(separator.first());
+    /** Whether a value of this type must have this level's delimiter, or has no text that could hold its byte. */
+    private static boolean cannotBeText(DataType type, int level) {
+        return switch (type) {
+            case MapType _ -> level == 2;
+            case ArrayType array -> array.element().isInteger();
+            default -> level == 1 && NestedDecoder.partsOf(type).size() > 1;
+        };
+    }
+
+    /** Text in another encoding has the whole character in both forms, which tells nothing. */
+    private boolean isUnusual(Separator low) {
+        return low.length() == 1 && characters.isUnusual(low.first());
     }
 
     private int score(DelimiterForm form) {
         return shapes.getOrDefault(form, Map.of()).values().stream().reduce(0, Math::max);
     }
 
-    private @Nullable DelimiterForm form() {
+    private DelimiterForm byteForm() {
+        // Values that are not UTF-8 can end with a byte that makes a character of the delimiter.
+        int lone = score(DelimiterForm.LONE_BYTE);
+        return lone > 0 && score(DelimiterForm.BYTE) > lone ? DelimiterForm.BYTE : DelimiterForm.LONE_BYTE;
+    }
+
+    /** For a file that is named like Hive's output: Hive's form, unless no writer of that form could have made it. */
+    DelimiterForm formOfHiveOutput() {
+        boolean telling = hasTellingCharacter
+                || (score(DelimiterForm.CHARACTER) > 0 && loneBytes.separator(0).first() < 0);
+        return telling && form() == DelimiterForm.CHARACTER ? DelimiterForm.CHARACTER : byteForm();
+    }
+
+    /** For a file of unknown origin. Null if nothing in it tells. */
+    @Nullable
+    DelimiterForm form() {
         int whole = score(DelimiterForm.CHARACTER);
         int lone = score(DelimiterForm.LONE_BYTE);
-        if (lone > whole
-                || (lone > 0
-                        && lone == whole
-                        && characters.isUnusual(loneBytes.separator(0).first()))) {
-            // Values that are not UTF-8 can end with a byte that makes a character of the delimiter.
-            return score(DelimiterForm.BYTE) > lone ? DelimiterForm.BYTE : DelimiterForm.LONE_BYTE;
+        Separator low = loneBytes.separator(0);
+        if (isUnusual(low) ? lone > 0 && lone >= whole : columns.size() > 1 && lone > whole && lacksCharacter()) {
+            return byteForm();
+        }
+        if (whole > 0 && columns.size() == 1 && isUnusual(low) && low.first() >= 0 && !hasCharacter) {
+            // One column needs no delimiter, and Hive's files have the character in their values.
+            return DelimiterForm.LONE_BYTE;
         }
         if (whole > 0 || (hasCharacter && !hasUnusualByte)) {
             return DelimiterForm.CHARACTER;
         }
-        return hasByte ? DelimiterForm.LONE_BYTE : null;
+        return hasByte || hasUnusualByte ? DelimiterForm.LONE_BYTE : null;
+    }
+
+    /** Whether the whole field delimiter is missing from at least half of the records. */
+    private boolean lacksCharacter() {
+        int having = shapes.getOrDefault(DelimiterForm.CHARACTER, Map.of()).values().stream()
+                .reduce(0, Integer::sum);
+        return 2 * having <= records;
     }
 }

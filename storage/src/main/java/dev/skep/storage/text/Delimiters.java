@@ -11,6 +11,10 @@ import dev.skep.storage.StorageFormat;
 import dev.skep.storage.cells.NestedDecoder;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** LazySimpleSerDe's properties: the bytes that separate values at each depth, the escape, and the text for NULL. */
@@ -24,22 +28,20 @@ final class Delimiters {
 
     private final Separator[] separators;
 
-    /** For each level, Hive's byte for a separator whose form differs between files, or else null. */
-    private final @Nullable Byte[] lowBytes;
+    /** For each level, the declared character if its form differs between files, or else null. */
+    private final @Nullable String[] characters;
 
     private final DelimiterForm form;
     private final boolean escaped;
     private final Separator escape;
-    private final @Nullable Byte lowEscape;
+    private final @Nullable String escapeCharacter;
     private final byte[] nullText;
     private final boolean lastColumnTakesRest;
-    private final int columnCount;
     private final int maxDepth;
 
     Delimiters(FileLayout layout, DelimiterForm form) {
         StorageFormat format = layout.format();
         this.form = form;
-        columnCount = layout.columns().size();
         int deepest = 0;
         for (Field column : layout.columns()) {
             deepest = Math.max(deepest, depth(column.type()));
@@ -48,7 +50,7 @@ final class Delimiters {
         TextOptions options = TextOptions.of(format);
         byte[] defaults = defaultSeparators();
         separators = new Separator[format.flag(ALL_LEVELS, false) ? 154 : format.flag(MORE_LEVELS, false) ? 24 : 8];
-        lowBytes = new Byte[separators.length];
+        characters = new String[separators.length];
         for (int level = 1; level < separators.length; level++) {
             declare(level, declared(format, level), defaults[level], options);
         }
@@ -56,7 +58,7 @@ final class Delimiters {
         escaped = format.properties().containsKey(ESCAPE);
         String escapeText = format.property(ESCAPE, "");
         escape = separatorOf(escapeText, (byte) '\\', options);
-        lowEscape = hasTwoForms(escapeText) ? toByte(escapeText, (byte) 0) : null;
+        escapeCharacter = twoFormCharacter(escapeText);
         nullText = format.property("serialization.null.format", "\\N").getBytes(StandardCharsets.UTF_8);
         lastColumnTakesRest = format.flag("serialization.last.column.takes.rest", false);
     }
@@ -89,9 +91,13 @@ final class Delimiters {
         return isWide(text) && !Lines.isTerminator(toByte(text, (byte) 0));
     }
 
+    private static @Nullable String twoFormCharacter(String text) {
+        return hasTwoForms(text) ? Character.toString(text.codePointAt(0)) : null;
+    }
+
     private void declare(int level, String text, byte fallback, TextOptions options) {
         separators[level] = separatorOf(text, fallback, options);
-        lowBytes[level] = hasTwoForms(text) ? toByte(text, fallback) : null;
+        characters[level] = twoFormCharacter(text);
     }
 
     private void declareFields(StorageFormat format, byte fallback, TextOptions options) {
@@ -101,9 +107,6 @@ final class Delimiters {
             separators[0] = wholeString(format);
         } else if (isWide(text) && !options.isUtf8()) {
             separators[0] = firstCharacter(text);
-        } else if (hasTwoForms(text) && low >= 0 && columnCount == 1) {
-            // One column shows no delimiter, and Hive's files have the character in their values.
-            separators[0] = Separator.of(low);
         } else if (low < 0 && !options.isUtf8()) {
             // Text in another encoding is split after it has become UTF-8.
             separators[0] = new Separator(options.toUtf8(new byte[] {low}, 0, 1), false);
@@ -170,11 +173,11 @@ final class Delimiters {
 
     /** Whether this level's separator depends on the form. */
     boolean isWide(int level) {
-        return level < lowBytes.length && lowBytes[level] != null;
+        return level < characters.length && characters[level] != null;
     }
 
     boolean hasWideEscape() {
-        return lowEscape != null;
+        return escapeCharacter != null;
     }
 
     /** Whether the form matters inside the values of some column. */
@@ -192,17 +195,46 @@ final class Delimiters {
         return low < ' ' && low != '\t';
     }
 
-    /** Adds what a value must not hold inside this level: its separator, and a byte that would suggest the other form. */
+    /** The declared delimiters and escape whose form differs between files. */
+    List<String> wideCharacters() {
+        return Stream.concat(Arrays.stream(characters), Stream.of(escapeCharacter))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** The byte that Hive writes for a character outside ASCII. */
+    static byte lowByte(String character) {
+        return (byte) character.charAt(0);
+    }
+
+    /** The declared character that this form writes as this single byte, or null. */
+    @Nullable
+    String characterWrittenAs(byte written) {
+        return form == DelimiterForm.CHARACTER
+                ? null
+                : wideCharacters().stream()
+                        .filter(character -> lowByte(character) == written)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Whether the escape can protect a value. It cannot where Hive's byte for a delimiter is the escape itself. */
+    boolean canEscape() {
+        for (int level = 0; level < DECLARED_LEVELS && level <= maxDepth; level++) {
+            if (isWide(level) && Arrays.equals(separators[level].bytes(), escape.bytes())) {
+                return false;
+            }
+        }
+        return escaped;
+    }
+
+    /** Adds what a value must not hold inside this level. */
     Reserved reserve(Reserved outer, int level) {
-        Byte low = lowBytes[level];
-        boolean misleads = low != null && low >= 0 && (level > 0 ? !isWide(0) || columnCount == 1 : isUnusual(low));
-        Reserved reserved = outer.with(separators[level].bytes());
-        return low != null && misleads ? reserved.with(new byte[] {low}) : reserved;
+        return outer.with(separators[level].bytes());
     }
 
     Reserved reserveEscape(Reserved outer) {
-        Reserved reserved = escaped ? outer.with(escape.bytes()) : outer;
-        return lowEscape != null && lowEscape >= 0 ? reserved.with(new byte[] {lowEscape}) : reserved;
+        return escaped ? outer.with(escape.bytes()) : outer;
     }
 
     static int levelsOf(DataType nested) {

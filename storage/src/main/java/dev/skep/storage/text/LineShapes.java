@@ -16,11 +16,15 @@ final class LineShapes {
     private final boolean lastColumnTakesRest;
     private final boolean knowsQuotes;
 
+    /** The field delimiter as the table declares it, of which a SerDe may use less. */
+    private final String declared;
+
     LineShapes(FileLayout layout, String separator, boolean lastColumnTakesRest, Findings findings) {
         this.findings = findings;
         this.separator = separator;
         this.lastColumnTakesRest = lastColumnTakesRest;
         columns = layout.columns();
+        declared = layout.format().property("field.delim", "");
         knowsQuotes = SerDe.named(layout.format().serde()) == SerDe.OPEN_CSV;
     }
 
@@ -73,6 +77,18 @@ final class LineShapes {
     }
 
     private String fix(String line, int fields, String otherwise) {
+        if (!knowsQuotes && !declared.isEmpty() && !declared.equals(separator) && line.contains(declared)) {
+            if (declared.codePointCount(0, declared.length()) > 1 && declared.startsWith(separator)) {
+                return "Only the first character of the delimiter " + Findings.show(declared)
+                        + " counts. For all of it, declare ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.MultiDelimitSerDe'"
+                        + " WITH SERDEPROPERTIES ('field.delim'=" + Findings.show(declared) + ").";
+            }
+            if (declared.charAt(0) >= 0x80 && fields < columns.size()) {
+                return "The file is read with Hive's one-byte form of " + Findings.show(declared)
+                        + ". If the table's files have the whole character, set its property '"
+                        + DelimiterForm.PROPERTY + "'='character'.";
+            }
+        }
         String likely = fields < columns.size()
                 ? Samples.likelySeparator(List.of(line), separator, fields == 1 ? 2 : columns.size())
                 : null;

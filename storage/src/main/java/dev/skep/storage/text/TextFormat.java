@@ -84,7 +84,10 @@ public final class TextFormat implements FileFormat {
     @Override
     public String fileSuffix(FileLayout layout, StatementContext context) {
         StreamCodec codec = outputCodec(layout, context);
-        return codec == null ? "" : codec.suffix();
+        boolean marked = Delimiters.declaresWide(layout.format())
+                && RowSyntaxes.text(layout, context) instanceof DelimitedSyntax
+                && DelimiterForm.needsMark(layout);
+        return (marked ? DelimiterForm.CHARACTER_SUFFIX : "") + (codec == null ? "" : codec.suffix());
     }
 
     @Override
@@ -109,7 +112,7 @@ public final class TextFormat implements FileFormat {
                     .filter(line -> !line.isBlank())
                     .toList();
             if (!lines.isEmpty() && LineKeys.of(layout.format(), context) == null) {
-                DelimiterForm form = DelimiterForm.appliesTo(layout) ? DelimiterSample.formOf(layout, range) : null;
+                DelimiterForm form = DelimiterForm.appliesTo(layout) ? DelimiterForm.of(layout, range) : null;
                 syntax(layout, context, Objects.requireNonNullElse(form, DelimiterForm.CHARACTER))
                         .checkSample(file.path(), lines);
             }

@@ -111,7 +111,7 @@ final class TextScanner implements SplitScanner, CellBatches.Source {
         if (formsDiffer && !range.input().file().equals(sampled)) {
             sampled = range.input().file();
             found = Objects.requireNonNullElse(
-                    DelimiterSample.formOf(layout, TextRange.whole(range.input(), options, range.ends())),
+                    DelimiterForm.of(layout, TextRange.whole(range.input(), options, range.ends())),
                     DelimiterForm.CHARACTER);
         }
         if (found != form) {
