@@ -62,7 +62,12 @@ class PrivateFilesTest {
                 "LOAD DATA LOCAL INPATH '${home}/../loaded' INTO TABLE t",
                 "LOAD DATA INPATH '${home}/../loaded' OVERWRITE INTO TABLE t",
                 "UPDATE t SET n = 3 WHERE n = 1",
-                "DELETE FROM t WHERE n = 1"
+                "DELETE FROM t WHERE n = 1",
+                "TRUNCATE TABLE t; INSERT INTO t VALUES (3)",
+                "TRUNCATE TABLE t; EMPTY TRASH; TRUNCATE TABLE t; INSERT OVERWRITE TABLE t VALUES (3)",
+                "DELETE FROM t; LOAD DATA LOCAL INPATH '${home}/../loaded' INTO TABLE t",
+                "DELETE FROM t WHERE n > 0; INSERT INTO t VALUES (3)",
+                "INSERT OVERWRITE TABLE t SELECT 1 WHERE false; INSERT INTO t VALUES (3)"
             })
     void newFilesAreAsPrivateAsTheOldOnes(String write) throws IOException {
         chmod(data.resolve("a"), "rw-------");
@@ -98,6 +103,37 @@ class PrivateFilesTest {
         for (String partition : List.of("p=3/q=2", "p=4/q=1", "p=5/q=1")) {
             assertThat(modesIn(parts.resolve(partition))).as(partition).containsExactly("rw-------");
         }
+    }
+
+    @Test
+    void anEmptiedTableStaysPrivateUntilItsFilesAreOpened() throws IOException {
+        Writes.run(home, "CREATE TABLE first AS SELECT 1 AS n");
+        List<String> usual = modesIn(home.resolve("warehouse/first"));
+        chmod(home.resolve("warehouse/first/000000_0"), "rw-------");
+        Writes.run(home, "TRUNCATE TABLE first; ALTER TABLE first RENAME TO second");
+        Writes.run(home, "INSERT INTO second VALUES (2)");
+        Path second = home.resolve("warehouse/second");
+        assertThat(modesIn(second)).containsExactly("rw-------");
+
+        chmod(second.resolve("000000_0"), usual.getFirst());
+        Writes.run(home, "TRUNCATE TABLE second; INSERT INTO second VALUES (3)");
+        assertThat(modesIn(second)).isEqualTo(usual);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TRUNCATE TABLE parts", "DELETE FROM parts", "ALTER TABLE parts DROP PARTITION (p > 0)"})
+    void emptiedPartitionsStayAsPrivateAsEachWas(String emptying) throws IOException {
+        Writes.run(home, "CREATE TABLE parts (n int) PARTITIONED BY (p int); INSERT INTO parts VALUES (0, 1), (0, 2)");
+        Path parts = home.resolve("warehouse/parts");
+        List<String> usual = modesIn(parts.resolve("p=2"));
+        chmod(parts.resolve("p=1/000000_0"), "rw-------");
+        Writes.run(home, emptying + "; INSERT INTO parts VALUES (0, 1), (0, 2)");
+        assertThat(modesIn(parts.resolve("p=1"))).containsExactly("rw-------");
+        assertThat(modesIn(parts.resolve("p=2"))).isEqualTo(usual);
+
+        chmod(parts.resolve("p=2"), "rwx------");
+        Writes.run(home, emptying + "; INSERT INTO parts VALUES (0, 3)");
+        assertThat(modesIn(parts.resolve("p=3"))).containsExactly("rw-------");
     }
 
     @Test

@@ -58,7 +58,7 @@ final class FilePlan {
     private final Map<Path, Path> purgeDirectories = new HashMap<>();
     private final Map<Path, Path> copies = new HashMap<>();
     private final Map<Path, Path> placed = new HashMap<>();
-    private final PermissionLimits limits = new PermissionLimits();
+    private final PermissionLimits limits;
     private final List<Path> unsynced = new ArrayList<>();
     private long addedBytes;
     private List<Effect> effects = new ArrayList<>();
@@ -73,6 +73,7 @@ final class FilePlan {
         this.store = store;
         this.workspace = workspace;
         this.notices = notices;
+        this.limits = new PermissionLimits(store);
     }
 
     /** Where a location is a link, it is the link that is removed or renamed. */
@@ -82,11 +83,13 @@ final class FilePlan {
 
     /** Does the steps and the changes to the metastore, all or nothing, and returns where the staged files went. */
     Map<Path, Path> commit(Runnable changes) {
+        Runnable rememberEmptied = limits.rememberEmptied();
         workspace.commit(
                 List.copyOf(steps),
                 () -> {
                     changes.run();
                     trash.write(store.trash);
+                    rememberEmptied.run();
                 },
                 trash.bytes());
         return placed;
@@ -155,8 +158,11 @@ final class FilePlan {
     void add(String location, List<StagedFile> files) {
         Path directory = store.home.directory(location);
         makeDirectory(directory);
-        Permissions limit =
-                files.isEmpty() ? null : limit(directory, files.getFirst().name());
+        if (files.isEmpty()) {
+            return;
+        }
+        Permissions limit = limit(directory, files.getFirst().name());
+        limits.noteFilled(directory);
         for (StagedFile file : files) {
             Path source = source(file);
             Path target = Disk.parent(source).equals(directory) ? source : freeName(directory, file.name());
@@ -185,9 +191,7 @@ final class FilePlan {
 
     private @Nullable Permissions limit(Path directory, String name) {
         Permissions limit = makes(directory) ? null : limits.of(directory, name);
-        return limit == null && changing != null && changing.isPartitioned()
-                ? limits.ofNewPartition(changing.location(), store.home)
-                : limit;
+        return limit == null && changing != null ? limits.ofEmpty(changing, directory) : limit;
     }
 
     /** Renames within a file system, to a place that is free, so that readers can follow. */
@@ -298,9 +302,7 @@ final class FilePlan {
         forEachOther(directory, kept, old -> {
             Disposal chosen = disposal.apply(old);
             if (chosen != null) {
-                if (!incoming.isEmpty()) {
-                    limits.noteReplaced(directory, old);
-                }
+                limits.noteReplaced(changing, directory, old);
                 discard(old, chosen);
             }
         });
@@ -326,6 +328,9 @@ final class FilePlan {
                 return;
             }
             kept.add(use.directory());
+        }
+        if (changing != null && !location.equals(changing.location())) {
+            limits.noteDropped(changing, directory);
         }
         if (kept.isEmpty()) {
             discard(directory, disposal);
@@ -384,7 +389,7 @@ final class FilePlan {
         }
         Path entry = Locations.canonicalEntry(path);
         rewritten.add(Disk.parent(entry));
-        limits.noteReplaced(store.home.directory(location), entry);
+        limits.noteReplaced(changing, store.home.directory(location), entry);
         discard(entry, disposal);
         // Hadoop's local file system would check the next file of this name against it.
         Path checksum = entry.resolveSibling("." + entry.getFileName() + ".crc");

@@ -1,11 +1,13 @@
 package dev.skep.catalog.embedded;
 
+import dev.skep.catalog.Table;
 import dev.skep.storage.Listing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out how open a commit's new files may be: no more than those that they replace or, failing that, join. */
+/** Works out how open a commit's new files may be: no more than those that they replace, join or follow. */
 final class PermissionLimits {
     /** A commit does not read a large directory to the end for this. */
     private static final int MOST_SAMPLES = 32;
@@ -23,19 +25,64 @@ final class PermissionLimits {
 
     private final Map<Path, List<Permissions>> replaced = new HashMap<>();
     private final Map<String, Optional<Permissions>> forNewPartitions = new HashMap<>();
+    private final Map<Long, Map<String, Permissions>> emptiedEarlier = new HashMap<>();
 
-    /** Notes a file or a subdirectory that leaves a directory, in which new files take its place. */
-    void noteReplaced(Path directory, Path old) {
+    /** The directories that lose files in this commit and get none, with their tables. */
+    private final Map<Path, Table> emptied = new HashMap<>();
+
+    private final Home home;
+    private final EmptiedDirectories stored;
+
+    PermissionLimits(Metastore store) {
+        home = store.home;
+        stored = new EmptiedDirectories(store.sqlite);
+    }
+
+    /** Notes a file or a subdirectory that leaves a directory, in which new files take its place now or later. */
+    void noteReplaced(@Nullable Table table, Path directory, Path old) {
         if (!Disk.renamesAtomically(directory)) {
             return;
         }
+        if (table != null && !table.temporary()) {
+            emptied.put(directory, table);
+        }
         List<Permissions> limits = replaced.computeIfAbsent(directory, _ -> new ArrayList<>());
         collect(old, limits);
-        for (Path between = Disk.parent(old);
-                between.startsWith(directory) && !between.equals(directory);
-                between = Disk.parent(between)) {
-            addDirectory(between, limits);
+        addDirectories(Disk.parent(old), directory, limits);
+    }
+
+    /** Notes that a partition's directory leaves as a whole. */
+    void noteDropped(Table table, Path directory) {
+        Permissions file = table.temporary() ? null : ofFirstFile(directory);
+        if (file != null) {
+            replaced.computeIfAbsent(directory, _ -> new ArrayList<>()).add(file);
+            emptied.put(directory, table);
         }
+    }
+
+    void noteFilled(Path directory) {
+        emptied.remove(directory);
+    }
+
+    /** Looks at the disk, so it is called before the commit's steps. Returns the work for the transaction that ends it. */
+    Runnable rememberEmptied() {
+        Map<Long, Map<String, Permissions>> byTable = new HashMap<>();
+        emptied.forEach((directory, table) -> {
+            List<Permissions> limits = new ArrayList<>(replaced.getOrDefault(directory, List.of()));
+            if (!limits.isEmpty()) {
+                Path tableDirectory = home.directory(table.location());
+                addDirectories(directory, tableDirectory, limits);
+                byTable.computeIfAbsent(table.id(), _ -> new HashMap<>())
+                        .put(
+                                nameIn(tableDirectory, directory),
+                                limits.stream().reduce(Permissions::and).orElseThrow());
+            }
+        });
+        return () -> byTable.forEach(stored::put);
+    }
+
+    private static String nameIn(Path tableDirectory, Path directory) {
+        return (directory.startsWith(tableDirectory) ? tableDirectory.relativize(directory) : directory).toString();
     }
 
     /**
@@ -56,13 +103,21 @@ final class PermissionLimits {
     }
 
     /**
-     * Null if nothing limits the first file of a partition. It is no more open than the most open of a few other
-     * partitions, so a private table stays private, while one closed partition closes no others.
+     * Null if nothing limits the first file in a directory of a table. It is no more open than the files that were last
+     * there. In a new partition it is no more open than the most open of a few others, so a private table stays private,
+     * while one closed partition closes no others.
      */
     @Nullable
-    Permissions ofNewPartition(String tableLocation, Home home) {
+    Permissions ofEmpty(Table table, Path directory) {
+        Map<String, Permissions> earlier = emptiedEarlier.computeIfAbsent(table.id(), stored::of);
+        Permissions last = earlier.isEmpty() ? null : earlier.get(nameIn(home.directory(table.location()), directory));
+        if (last != null || !table.isPartitioned()) {
+            return last;
+        }
         return forNewPartitions
-                .computeIfAbsent(tableLocation, location -> mostOpenPartition(home.directory(location)))
+                .computeIfAbsent(
+                        table.location(),
+                        location -> mostOpenPartition(home.directory(location)).or(() -> mostOpen(earlier.values())))
                 .orElse(null);
     }
 
@@ -80,7 +135,11 @@ final class PermissionLimits {
                 }
             }
         }
-        return found.stream().max(Comparator.comparingInt(file -> Integer.bitCount(file.mode() & Permissions.READ)));
+        return mostOpen(found);
+    }
+
+    private static Optional<Permissions> mostOpen(Collection<Permissions> files) {
+        return files.stream().max(Comparator.comparingInt(file -> Integer.bitCount(file.mode() & Permissions.READ)));
     }
 
     /** What one file at or under this path allows, through the directories that lead to it. Null if there is none. */
@@ -111,6 +170,13 @@ final class PermissionLimits {
         Permissions file = Permissions.find(path);
         if (file != null) {
             limits.add(file);
+        }
+    }
+
+    /** Adds a directory and those above it, as far as they lie below {@code top}. */
+    private static void addDirectories(Path lowest, Path top, List<Permissions> limits) {
+        for (Path each = lowest; each.startsWith(top) && !each.equals(top); each = Disk.parent(each)) {
+            addDirectory(each, limits);
         }
     }
 
