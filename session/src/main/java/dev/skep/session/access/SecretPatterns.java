@@ -1,6 +1,7 @@
 package dev.skep.session.access;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -21,11 +22,24 @@ final class SecretPatterns {
             pattern("\\bset\\s+" + NAME + "\\s*=\\s*((?:'[^'\\n]*+'|\"[^\"\\n]*+\"|\\\\;|[^;])++)"),
             // TBLPROPERTIES ('name'='value'), also with the equals sign forgotten
             pattern("['\"]" + NAME + "['\"]\\s*[=:]?\\s*(" + LITERAL + ")"),
-            // ;name=value in a URL, and NAME=value or --name=value in a shell command
-            pattern("(?:[?;&#!]|\\b(?:sh|export|env)\\s+|-(?:\\w*conf|hivevar|define|d)\\s+|\\s(?=-))" + NAME + "="
-                    + WORD),
+            // ;name=value in a URL
+            pattern("[?;&#]" + NAME + "=" + WORD),
             // --name value
             pattern("\\s--([\\w-]++)\\s+(?!-)" + WORD));
+
+    /** As {@link #NAMED}, but in a query the same text compares two columns. */
+    private static final List<Pattern> ASSIGNMENTS = List.of(
+            // NAME=value or --name=value, anywhere
+            pattern(NAME + "=" + WORD),
+            // name = value after a SET that is mistyped or forgotten
+            pattern("(?:^|;)\\s*+(?:\\w++\\s++)?" + NAME + "\\s*+=\\s*+" + WORD));
+
+    private static final Pattern STRING_OR_COMMENT = pattern("--[^\\n]*+|" + LITERAL);
+
+    /** A statement that can hold expressions. A shell command ends it, since its semicolon may have been forgotten. */
+    private static final Pattern QUERY = pattern("(?:^|;)(?:--[^\\n]*+|[\\s(])*+"
+            + "(?:select|with|from|values|insert|update|delete|merge|create|alter|explain|show)\\s"
+            + "(?:" + STRING_OR_COMMENT + "|(?!\\n\\s*+![^=])[^;])*+");
 
     /** The first group is the secret. */
     private static final List<Pattern> UNNAMED = List.of(
@@ -46,19 +60,42 @@ final class SecretPatterns {
     /** In no order. They may overlap. */
     static List<Span> find(String text) {
         List<Span> spans = new ArrayList<>();
-        for (Pattern pattern : NAMED) {
-            // A value that is no secret may hold one, so the search goes on within it.
-            Matcher matcher = pattern.matcher(text);
-            for (int from = 0; matcher.find(from); from = matcher.end(1)) {
-                if (Secrets.namesSecret(matcher.group(1))) {
-                    spans.add(spanOf(matcher, 2));
-                }
-            }
+        NAMED.forEach(pattern -> spans.addAll(secretValues(pattern, text)));
+        BitSet code = queryCode(text);
+        for (Pattern pattern : ASSIGNMENTS) {
+            secretValues(pattern, text).stream()
+                    .filter(value -> !code.get(value.start()))
+                    .forEach(spans::add);
         }
         for (Pattern pattern : UNNAMED) {
             pattern.matcher(text).results().forEach(match -> spans.add(spanOf(match, 1)));
         }
         return spans;
+    }
+
+    private static List<Span> secretValues(Pattern pattern, String text) {
+        List<Span> values = new ArrayList<>();
+        // A value that is no secret may hold one, so the search goes on within it.
+        Matcher matcher = pattern.matcher(text);
+        for (int from = 0; matcher.find(from); from = matcher.end(1)) {
+            if (Secrets.namesSecret(matcher.group(1))) {
+                values.add(spanOf(matcher, 2));
+            }
+        }
+        return values;
+    }
+
+    /** The positions that are in queries, but not between the first and last character of a string or comment. */
+    private static BitSet queryCode(String text) {
+        BitSet code = new BitSet();
+        QUERY.matcher(text).results().forEach(query -> {
+            code.set(query.start(), query.end());
+            Matcher inner = STRING_OR_COMMENT.matcher(text).region(query.start(), query.end());
+            while (inner.find()) {
+                code.clear(inner.start() + 1, Math.max(inner.start() + 1, inner.end() - 1));
+            }
+        });
+        return code;
     }
 
     private static Span spanOf(MatchResult match, int group) {

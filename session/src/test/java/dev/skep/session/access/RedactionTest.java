@@ -25,6 +25,13 @@ class RedactionTest {
             SET url=jdbc:x://h/d?password=b      | SET url=jdbc:x://h/d?password=***
             !connect jdbc:hive2://h/d;sslTrustStorePassword=a maya b | !connect jdbc:hive2://h/d;sslTrustStorePassword=*** maya ***
             !sqoop import --password a --table t | !sqoop import --password *** --table t
+            !echo PGPASSWORD=a psql              | !echo PGPASSWORD=*** psql
+            !sudo A=b API_TOKEN='c d' run --secret=e | !sudo A=b API_TOKEN=*** run --secret=***
+            !sh -c "PGPASSWORD=a psql"           | !sh -c "PGPASSWORD=*** psql"
+            sett fs.s3a.secret.key=a;            | sett fs.s3a.secret.key=***;
+            SELECT 1; ste db.password = a; my.token = b | SELECT 1; ste db.password = ***; my.token = ***
+            SELECT TRANSFORM (a) USING 'PGPASSWORD=b psql' | SELECT TRANSFORM (a) USING 'PGPASSWORD=*** psql'
+            SELECT 1 -- PGPASSWORD=ab            | SELECT 1 -- PGPASSWORD=***
             !mysql -u maya -pa db                | !mysql -u maya -p*** db
             SELECT aes_decrypt(unhex(a), 'k')    | SELECT aes_decrypt(unhex(a), ***)
             SET password_prod=a; SET my.password.file=/b | SET password_prod=***; SET my.password.file=/b
@@ -41,10 +48,22 @@ class RedactionTest {
                 "SET orc.dictionary.key.threshold=0.5",
                 "SET fs.s3a.aws.credentials.provider=a.B",
                 "SELECT password FROM a JOIN b ON a.token=b.token WHERE key = 'k'",
+                "USE a; -- b\nSELECT ';', concat('token=', c, 'd') FROM e WHERE secret=1",
                 "LOCATION 'hdfs://host:8020/a@b'"
             })
     void leaves(String statement) {
         assertThat(Redaction.BY_PATTERN.apply(statement)).isEqualTo(statement);
+    }
+
+    @Test
+    void aShellCommandAfterAnUnfinishedQueryIsNoPartOfIt() {
+        assertThat(Redaction.BY_PATTERN.apply("SELECT 1\n!echo PGPASSWORD=a")).endsWith("PGPASSWORD=***");
+    }
+
+    @Test
+    void aLongQueryIsLeft() {
+        String query = "SELECT 1 FROM t WHERE" + " token=1 OR\n a = 'b' OR".repeat(20_000) + " true";
+        assertThat(Redaction.BY_PATTERN.apply(query)).isEqualTo(query);
     }
 
     @Test
