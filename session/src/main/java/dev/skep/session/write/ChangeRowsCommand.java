@@ -63,6 +63,9 @@ public record ChangeRowsCommand(DataStatement statement) implements PlanCommand 
                 } else {
                     transaction.lockPartitions(table, locked);
                 }
+                if (change.insertsRows() && ImmutableTables.isImmutable(table)) {
+                    ImmutableTables.requireEmptyForMerge(context.catalog(), table);
+                }
             });
             Optimizer optimizer = runner.optimizer();
             LogicalPlan searchPlan = optimizer.optimize(search.plan());

@@ -23,6 +23,26 @@ final class ImmutableTables {
      * them until it commits.
      */
     static void requireEmpty(Catalog catalog, Table table, List<@Nullable String> leadingValues) {
+        requireEmpty(
+                catalog,
+                table,
+                leadingValues,
+                leadingValues.size() < table.partitionKeys().size()
+                        ? "Name a new partition in the PARTITION clause, or write OVERWRITE to replace rows."
+                        : "Write OVERWRITE to replace its rows.");
+    }
+
+    /** A MERGE that inserts can reach any partition, as a dynamic INSERT can. */
+    static void requireEmptyForMerge(Catalog catalog, Table table) {
+        requireEmpty(
+                catalog,
+                table,
+                List.of(),
+                "Leave out WHEN NOT MATCHED, or run ALTER TABLE " + table.qualifiedName()
+                        + " UNSET TBLPROPERTIES ('immutable').");
+    }
+
+    private static void requireEmpty(Catalog catalog, Table table, List<@Nullable String> leadingValues, String hint) {
         boolean hasData = catalog.whileListing(
                 List.of(table),
                 () -> locations(catalog, table, leadingValues)
@@ -32,10 +52,7 @@ final class ImmutableTables {
             throw new SkepException(
                             ErrorCode.CONSTRAINT_VIOLATED,
                             "Inserting into a non-empty immutable table is not allowed: " + table.qualifiedName())
-                    .withHint(
-                            leadingValues.size() < table.partitionKeys().size()
-                                    ? "Name a new partition in the PARTITION clause, or write OVERWRITE to replace rows."
-                                    : "Write OVERWRITE to replace its rows.");
+                    .withHint(hint);
         }
     }
 
