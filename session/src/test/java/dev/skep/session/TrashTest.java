@@ -60,6 +60,17 @@ class TrashTest {
     }
 
     @Test
+    void theWarningAboutARemovedDirectoryNamesTheWayBack() {
+        Writes.run(home, "CREATE TABLE t AS SELECT 1 AS n");
+        remove(home.resolve("warehouse/t"));
+        assertThat(Writes.warnings(home, "SELECT * FROM t"))
+                .singleElement()
+                .asString()
+                .contains("SHOW TRASH", "RESTORE TRASH n");
+        assertThat(Writes.rows(home, "RESTORE TRASH 1; SELECT * FROM t")).containsExactly("1");
+    }
+
+    @Test
     void nothingIsRemovedIfOnePathIsRefused() throws IOException {
         Path file = Files.writeString(scratch.resolve("file"), "mine");
         for (Path refused :

@@ -35,7 +35,8 @@ final class MissingDirectories {
         byOwner.forEach((owner, locations) -> notices.accept("The directory " + locations.getFirst() + " of " + owner
                 + " does not exist, so it reads as empty"
                 + (locations.size() > 1 ? ", as do " + (locations.size() - 1) + " more" : "")
-                + ". Was it moved or removed, or is its disk not mounted?"));
+                + ". Was it moved or removed, or is its disk not mounted? If dfs -rm removed it, SHOW TRASH"
+                + " gives its entry n, and RESTORE TRASH n puts it back."));
     }
 
     private static String owner(String location, Collection<Table> listed) {

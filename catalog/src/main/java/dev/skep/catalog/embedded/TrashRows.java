@@ -23,8 +23,13 @@ final class TrashRows {
             CREATE INDEX limited_trash ON trash (byte_limit, id, bytes) WHERE byte_limit IS NOT NULL;
             """;
 
-    private static final String SELECT =
-            "SELECT id, time, expires, user, statement, table_name, kind, items FROM trash ";
+    /** An entry follows its table through renames, so it has the name of the table's latest change. */
+    private static final String SELECT = """
+            SELECT id, time, expires, user, statement,
+              coalesce((SELECT name FROM changes WHERE table_id = trash.table_id ORDER BY version DESC LIMIT 1), table_name),
+              kind, items
+            FROM trash
+            """;
 
     private final Sqlite sqlite;
     private final Home home;
