@@ -74,6 +74,8 @@ INSERT INTO micros VALUES (1, '2020-01-03 08:05:00'), (2, '2020-01-03 08:05:00.1
 CREATE EXTERNAL TABLE millis (id int, at timestamp) STORED AS AVRO LOCATION '${dir}/micros';
 DELETE FROM millis WHERE id = 1;
 -- error: has more digits than the table's Avro schema keeps
+DELETE FROM millis WHERE id = 1;
+-- error: set the table property avro.schema.literal
 DELETE FROM micros WHERE id = 1;
 SELECT * FROM micros;
 --> 2|2020-01-03 08:05:00.123456

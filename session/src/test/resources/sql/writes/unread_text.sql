@@ -155,8 +155,12 @@ SELECT * FROM spelt;
 --| 1
 --| 2
 CREATE EXTERNAL TABLE titled (id int) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${dir}/titled' TBLPROPERTIES ('skip.header.line.count'='1');
+-- file: titled/g
+--| Exported in June
+--| 1
+--| 3
 DELETE FROM titled WHERE id = 1;
--- error: the header line 'Exported in May'
+-- error: the header line 'Exported in June'
 
 -- file: summed/f
 --| 1

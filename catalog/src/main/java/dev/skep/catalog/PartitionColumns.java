@@ -91,6 +91,24 @@ public final class PartitionColumns {
                         name -> renames.getOrDefault(name, name)));
     }
 
+    /**
+     * The table's columns under the names that rows added to this partition must have. JSON files have no history, so a
+     * partition that still reads a renamed column by its old key has to go on writing that key.
+     */
+    public static List<TableColumn> forAppending(Table table, Storage partition) {
+        if (partition.columns().equals(table.columns())
+                || SerDe.named(partition.format().serde()) != SerDe.JSON
+                || !goesByPlace(table, partition)) {
+            return table.columns();
+        }
+        List<TableColumn> columns = new ArrayList<>(table.columns());
+        for (int i = 0; i < Math.min(columns.size(), partition.columns().size()); i++) {
+            TableColumn column = columns.get(i);
+            columns.set(i, new TableColumn(partition.columns().get(i).name(), column.type(), column.comment()));
+        }
+        return columns;
+    }
+
     private static List<Field> fields(Table table, Storage partition) {
         List<Field> stored = TableColumn.fields(partition.columns());
         List<Field> wanted = TableColumn.fields(table.columns());
@@ -117,8 +135,8 @@ public final class PartitionColumns {
     }
 
     /**
-     * Whether the partition's columns are the table's in the same places, though it has no history. An ORC table cannot drop a
-     * column, so there a name that is gone shows renames, even if another name is now in a new place.
+     * Whether the partition's columns are the table's in the same places, though it has no history. An ORC table cannot drop or
+     * move a column, so there a name that is gone shows renames, and so do names that have traded places.
      */
     private static boolean goesByPlace(Table table, Storage partition) {
         List<String> stored = TableColumn.names(partition.columns());
@@ -126,7 +144,18 @@ public final class PartitionColumns {
         boolean isOrc = SerDe.named(partition.format().serde()) == SerDe.ORC;
         return ColumnHistory.of(table.properties()).isEmpty()
                 && (FieldNames.areInPlace(stored, wanted)
-                        || (isOrc && stored.size() <= wanted.size() && !wanted.containsAll(stored)));
+                        || (isOrc
+                                && stored.size() <= wanted.size()
+                                && (!wanted.containsAll(stored) || tradedNames(table, partition))));
+    }
+
+    /** Whether the table starts with the partition's names in any order, while each type has stayed in its place. */
+    private static boolean tradedNames(Table table, Storage partition) {
+        List<TableColumn> stored = partition.columns();
+        List<TableColumn> wanted = table.columns().subList(0, stored.size());
+        return TableColumn.names(wanted).containsAll(TableColumn.names(stored))
+                && IntStream.range(0, stored.size())
+                        .allMatch(i -> stored.get(i).type().equals(wanted.get(i).type()));
     }
 
     /** The table's columns. Those that were there all along keep the partition's names for the fields of structs. */

@@ -15,4 +15,9 @@ public interface Losses {
      * @param description says where and what, and may be costly; it is valid only during this call
      */
     void report(long offset, @Nullable String column, Supplier<String> description);
+
+    /** Reports a loss that declaring a column does not prevent. The remedy completes "To keep the data, ...". */
+    default void report(long offset, @Nullable String column, Supplier<String> description, String remedy) {
+        report(offset, column, description);
+    }
 }

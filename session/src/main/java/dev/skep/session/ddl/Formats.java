@@ -9,6 +9,7 @@ import dev.skep.sql.ast.StoredAs;
 import dev.skep.sql.ast.TableClauses;
 import dev.skep.storage.Container;
 import dev.skep.storage.FileFormats;
+import dev.skep.storage.FileLayout;
 import dev.skep.storage.SerDe;
 import dev.skep.storage.StorageFormat;
 import java.util.HashMap;
@@ -100,6 +101,10 @@ public final class Formats {
         Map<String, String> properties = new HashMap<>(format.properties());
         properties.putAll(more);
         return new StorageFormat(format.serde(), format.inputFormat(), format.outputFormat(), properties);
+    }
+
+    public static FileLayout withProperties(FileLayout layout, Map<String, String> more) {
+        return more.isEmpty() ? layout : new FileLayout(withProperties(layout.format(), more), layout.columns());
     }
 
     static StorageFormat withoutProperties(StorageFormat format, List<String> keys) {

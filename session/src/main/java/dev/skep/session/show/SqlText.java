@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqlText {
     private SqlText() {}
 
-    static String name(String name) {
+    public static String name(String name) {
         return "`" + name.replace("`", "``") + "`";
     }
 
@@ -34,7 +34,7 @@ public final class SqlText {
     }
 
     /** The dollar of a <code>${</code> is escaped too, or the text would be taken for a variable. */
-    static String string(String text) {
+    public static String string(String text) {
         return "'" + escaped(text).replace("'", "\\'").replace("${", "\\u0024{") + "'";
     }
 

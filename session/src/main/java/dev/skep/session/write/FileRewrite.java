@@ -6,15 +6,18 @@ import dev.skep.catalog.Catalog;
 import dev.skep.catalog.Partition;
 import dev.skep.catalog.StagedFile;
 import dev.skep.catalog.Table;
+import dev.skep.plan.CastConversions;
 import dev.skep.plan.logical.LogicalPlan;
 import dev.skep.plan.logical.WriteTarget;
 import dev.skep.planner.analysis.RowChange;
 import dev.skep.session.command.CommandContext;
+import dev.skep.session.ddl.Formats;
 import dev.skep.session.query.PlanRunner;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.ManifestFormat;
 import dev.skep.storage.SideFiles;
+import dev.skep.storage.rewrite.KeptForm;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -85,7 +88,19 @@ record FileRewrite(
                 .flatMap(List::stream)
                 .map(DataFile::uri)
                 .toList();
-        WriteTarget target = write.target(table);
+        FileLayout usual = WrittenLayouts.of(context, table);
+        Map<List<String>, FileLayout> written = new HashMap<>();
+        if (runner.purpose() == PlanRunner.Purpose.RUN) {
+            KeptForm kept = new KeptForm(
+                    context.statement(), new CastConversions(context.environment()), context::checkCancelled);
+            layouts.forEach((List<@Nullable String> values, FileLayout layout) -> {
+                List<DataFile> files = SideFiles.without(requireNonNull(removed.get(values)));
+                written.put(
+                        WriteTarget.key(values),
+                        Formats.withProperties(usual, kept.properties(files, layout, table.layout())));
+            });
+        }
+        WriteTarget target = write.target(table.qualifiedName(), table.location(), usual, written);
         return new FileRewrite(
                 table,
                 runner.purpose(),
@@ -100,8 +115,9 @@ record FileRewrite(
     void run(LossGuard guard) {
         if (purpose == PlanRunner.Purpose.RUN) {
             guard.checkAccess(optimized);
-            layouts.forEach((values, layout) ->
-                    SideFiles.without(requireNonNull(removed.get(values))).forEach(file -> guard.check(file, layout)));
+            layouts.forEach((List<@Nullable String> values, FileLayout layout) -> SideFiles.without(
+                            requireNonNull(removed.get(values)))
+                    .forEach(file -> guard.check(file, values, layout, target.layoutOf(values))));
         }
         write.runOptimized(optimized);
         write.commit(transaction -> {

@@ -1,7 +1,9 @@
 package dev.skep.session.write;
 
 import dev.skep.catalog.Partition;
+import dev.skep.catalog.PartitionColumns;
 import dev.skep.catalog.StagedFile;
+import dev.skep.catalog.Storage;
 import dev.skep.catalog.Table;
 import dev.skep.catalog.Transaction;
 import dev.skep.data.ErrorCode;
@@ -13,10 +15,13 @@ import dev.skep.session.command.CommandContext;
 import dev.skep.session.ddl.Formats;
 import dev.skep.session.settings.KnownSettings;
 import dev.skep.sql.ast.Destination;
+import dev.skep.storage.DataFile;
 import dev.skep.storage.FileFormats;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.Locations;
+import dev.skep.storage.SideFiles;
 import dev.skep.storage.StorageFormat;
+import dev.skep.storage.parquet.TimestampForms;
 import dev.skep.storage.text.TextFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -88,21 +93,39 @@ final class InsertTargets implements WriteTargets {
         if (existing != null && destination.ifNotExists()) {
             return null;
         }
-        Table written = existing == null || destination.overwrite() ? table : inFormatOf(existing, table);
+        Table written = existing == null || destination.overwrite() ? table : joining(existing, table);
         Map<List<String>, Table> older =
                 keepsOlderFormats && !destination.overwrite() ? olderFormats(table, staticValues) : Map.of();
         Map<List<String>, FileLayout> layouts = new HashMap<>();
-        Map<StorageFormat, FileLayout> byFormat = new HashMap<>();
-        older.forEach((values, each) -> layouts.put(
-                values, byFormat.computeIfAbsent(each.storage().format(), _ -> WrittenLayouts.of(context, each))));
-        WriteTarget target = write.target(
-                table.qualifiedName(),
-                StagedWrite.stagingLocation(table, existing),
-                WrittenLayouts.of(context, written),
-                layouts);
+        Map<Storage, FileLayout> byStorage = new HashMap<>();
+        older.forEach((values, each) ->
+                layouts.put(values, byStorage.computeIfAbsent(each.storage(), _ -> WrittenLayouts.of(context, each))));
+        FileLayout layout = WrittenLayouts.of(context, written);
+        if (!destination.overwrite() && (existing != null || !table.isPartitioned())) {
+            layout = withTimestampsOf(existing == null ? table.location() : existing.location(), layout);
+        }
+        WriteTarget target =
+                write.target(table.qualifiedName(), StagedWrite.stagingLocation(table, existing), layout, layouts);
         tables.add(new TableTarget(
                 target, written, staticValues, destination.overwrite(), destination.ifNotExists(), older));
         return target;
+    }
+
+    /** Parquet timestamps that are added to a directory get the form that its first file has. */
+    private FileLayout withTimestampsOf(String location, FileLayout layout) {
+        if (!TimestampForms.isOpen(layout, context.statement())) {
+            return layout;
+        }
+        try {
+            List<DataFile> first = SideFiles.without(context.catalog().files(location)).stream()
+                    .filter(file -> file.length() > 0)
+                    .limit(1)
+                    .toList();
+            return Formats.withProperties(layout, TimestampForms.following(first, layout, layout, context.statement()));
+        } catch (SkepException _) {
+            // A file that is damaged, gone or of both forms gives nothing to follow, and an append does not harm it.
+            return layout;
+        }
     }
 
     private Map<List<String>, Table> olderFormats(Table table, List<@Nullable String> staticValues) {
@@ -113,7 +136,7 @@ final class InsertTargets implements WriteTargets {
                 if (hasOlderFormat(partition, table)) {
                     older.put(
                             WriteTarget.key(partition.values().subList(staticValues.size(), keys)),
-                            inFormatOf(partition, table));
+                            joining(partition, table));
                 }
             }
         }
@@ -121,7 +144,7 @@ final class InsertTargets implements WriteTargets {
     }
 
     private static boolean hasOlderFormat(Partition partition, Table table) {
-        return !partition.storage().format().equals(table.storage().format());
+        return !joining(partition, table).storage().equals(table.storage());
     }
 
     boolean couldReachOlderFormat() {
@@ -144,6 +167,13 @@ final class InsertTargets implements WriteTargets {
             }
         }
         return false;
+    }
+
+    /** The table as it writes rows that are added to this partition. */
+    private static Table joining(Partition partition, Table table) {
+        Table written = inFormatOf(partition, table);
+        return written.withStorage(
+                written.storage().withColumns(PartitionColumns.forAppending(table, partition.storage())));
     }
 
     /** Files that join a partition's old ones must be in their format, whatever the table's has become. */

@@ -1,20 +1,26 @@
 package dev.skep.session.write;
 
 import dev.skep.catalog.Table;
+import dev.skep.catalog.TableColumn;
 import dev.skep.data.ErrorCode;
 import dev.skep.data.SkepException;
+import dev.skep.data.type.DataType;
 import dev.skep.plan.CastConversions;
 import dev.skep.plan.logical.LogicalPlan;
 import dev.skep.planner.analysis.RowChange;
 import dev.skep.planner.stages.StagePlanner;
 import dev.skep.session.command.CommandContext;
+import dev.skep.session.show.SqlText;
 import dev.skep.storage.DataFile;
 import dev.skep.storage.FileLayout;
 import dev.skep.storage.Losses;
 import dev.skep.storage.rewrite.FileRows;
 import dev.skep.storage.rewrite.RewriteCheck;
 import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses to replace a file that holds more than its table reads, unless the statement removes just that part anyway. */
@@ -60,33 +66,27 @@ final class LossGuard {
         context.session().access().check(StagePlanner.plan(rewrite, context.environment()));
     }
 
-    /** Throws a user error if replacing the file, which is read in this layout, would lose data. */
-    void check(DataFile file, FileLayout layout) {
+    /** Throws a user error if replacing a file of the partition with these values would lose data. */
+    void check(DataFile file, List<@Nullable String> partition, FileLayout read, FileLayout written) {
         RewriteCheck check = new RewriteCheck(
                 new FileRows(
                         file, context.statement(), new CastConversions(context.environment()), context::checkCancelled),
-                layout,
-                change.table().layout());
+                read,
+                written);
         try {
-            search(check, _ -> {
+            search(check, partition, _ -> {
                 throw new DependsOnRow();
             });
         } catch (DependsOnRow _) {
-            search(check, isAffected(check, file));
+            search(check, partition, isAffected(check, file));
         }
     }
 
-    private void search(RewriteCheck check, LongPredicate isAffected) {
+    private void search(RewriteCheck check, List<@Nullable String> partition, LongPredicate isAffected) {
         DataFile file = check.rows().file();
         int threads = (int)
                 context.statement().number("skep.threads", Runtime.getRuntime().availableProcessors());
-        check.findLosses(
-                (offset, column, description) -> {
-                    if (!mayDiscard(file, column) || !isAffected.test(offset)) {
-                        throw refusal(file, description.get());
-                    }
-                },
-                threads);
+        check.findLosses(new Refusals(file, partition, isAffected), threads);
     }
 
     private boolean mayDiscard(DataFile file, @Nullable String column) {
@@ -110,14 +110,57 @@ final class LossGuard {
         };
     }
 
-    private SkepException refusal(DataFile file, String loss) {
+    /** Ends the search of one file at the first loss that the statement does not ask for. */
+    private final class Refusals implements Losses {
+        private final DataFile file;
+        private final List<@Nullable String> partition;
+        private final LongPredicate isAffected;
+
+        Refusals(DataFile file, List<@Nullable String> partition, LongPredicate isAffected) {
+            this.file = file;
+            this.partition = partition;
+            this.isAffected = isAffected;
+        }
+
+        @Override
+        public void report(long offset, @Nullable String column, Supplier<String> description) {
+            report(
+                    offset,
+                    column,
+                    description,
+                    "declare it with ALTER TABLE ... ADD COLUMNS or CHANGE COLUMN, or correct the file");
+        }
+
+        @Override
+        public void report(long offset, @Nullable String column, Supplier<String> description, String remedy) {
+            if (mayDiscard(file, column) && isAffected.test(offset)) {
+                return;
+            }
+            throw new SkepException(
+                            ErrorCode.NOT_SUPPORTED,
+                            "Rewriting " + file.path() + " would lose data that "
+                                    + change.table().qualifiedName() + " does not read: " + description.get())
+                    .withHint("Nothing was changed. To keep the data, " + remedy
+                            + ". To give up all that is not read from any file of "
+                            + (partition.isEmpty() ? "the table" : "this partition") + ", first run "
+                            + overwrite(partition) + ".");
+        }
+    }
+
+    /** The statement that replaces the files of one partition, and of no other, with their rows. */
+    private String overwrite(List<@Nullable String> partition) {
         Table table = change.table();
-        return new SkepException(
-                        ErrorCode.NOT_SUPPORTED,
-                        "Rewriting " + file.path() + " would lose data that " + table.qualifiedName()
-                                + " does not read: " + loss)
-                .withHint("Nothing was changed. To keep the data, declare it with ALTER TABLE ... ADD COLUMNS or CHANGE"
-                        + " COLUMN, or correct the file. To give it up, first replace the files with INSERT OVERWRITE TABLE "
-                        + table.qualifiedName() + " SELECT * FROM " + table.qualifiedName() + ".");
+        StringJoiner filter = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+        for (int i = 0; i < partition.size(); i++) {
+            TableColumn key = table.partitionKeys().get(i);
+            String value = partition.get(i);
+            filter.add(SqlText.name(key.name()) + (value == null ? " IS NULL" : " = " + literal(value, key.type())));
+        }
+        return "INSERT OVERWRITE TABLE " + table.qualifiedName() + " SELECT * FROM " + table.qualifiedName() + filter;
+    }
+
+    private static String literal(String value, DataType type) {
+        String text = SqlText.string(value);
+        return type.isText() ? text : "CAST(" + text + " AS " + type + ")";
     }
 }

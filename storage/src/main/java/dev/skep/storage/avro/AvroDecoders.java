@@ -148,7 +148,7 @@ final class AvroDecoders {
         List<CellDecoder> decoders = union.getTypes().stream()
                 .map(branch -> AvroSchemas.isReadableAs(branch, wanted.type())
                         ? ofBranch(branch, wanted, declared)
-                        : refusing(branch, wanted))
+                        : refusing(union, branch, wanted))
                 .toList();
         FlatVector out = FlatVector.create(wanted.type(), 0);
         return (cells, rows) -> {
@@ -177,9 +177,10 @@ final class AvroDecoders {
         };
     }
 
-    private CellDecoder refusing(Schema branch, Field wanted) {
+    private CellDecoder refusing(Schema union, Schema branch, Field wanted) {
         return (_, _) -> {
-            throw mismatch(branch, wanted);
+            throw mismatch(branch, wanted)
+                    .withHint("Declare it as " + AvroSchemas.typeOf(union) + ", which holds all its values.");
         };
     }
 

@@ -40,7 +40,7 @@ public abstract class ColumnarFormat implements FileFormat {
     /** Whether the format has the type, whatever types lie within it. */
     protected abstract boolean has(DataType type);
 
-    private <T> T withFooter(DataFile file, Function<byte[], T> use) {
+    protected final <T> T withFooter(DataFile file, Function<byte[], T> use) {
         try (FileInput input = FileInput.open(file)) {
             return MalformedFileException.guard(input, () -> use.apply(readFooter(input)));
         }

@@ -35,6 +35,10 @@ public final class ParquetFormat extends ColumnarFormat {
         return new ParquetWriter(file, layout, ParquetOptions.of(FormatSettings.of(layout, context)));
     }
 
+    SchemaNode schemaOf(DataFile file) {
+        return withFooter(file, footer -> new ParquetFooter(file, footer).root());
+    }
+
     @Override
     protected byte[] readFooter(FileInput input) {
         return ParquetFooter.readBytes(input);

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * How a table's Parquet files are written.
  *
  * @param timestampUnit null for INT96
+ * @param exactTimestamps whether a timestamp that is finer than the unit is an error, rather than cut
  */
 record ParquetOptions(
         CompressionCodec codec,
@@ -18,7 +19,14 @@ record ParquetOptions(
         boolean dictionaries,
         boolean prolepticDates,
         ZoneId zone,
-        @Nullable Unit timestampUnit) {
+        @Nullable Unit timestampUnit,
+        boolean exactTimestamps) {
+    static final String INT64 = "hive.parquet.write.int64.timestamp";
+    static final String UNIT = "hive.parquet.timestamp.time.unit";
+
+    /** Marks a layout whose unit was taken from other files, and not chosen by the user. */
+    static final String EXACT = "skep.parquet.exact.timestamps";
+
     enum Unit {
         MILLIS,
         MICROS,
@@ -51,9 +59,9 @@ record ParquetOptions(
                 settings.flag("parquet.enable.dictionary", true),
                 settings.flag("hive.parquet.date.proleptic.gregorian", true),
                 settings.zone(),
-                settings.flag("hive.parquet.write.int64.timestamp", false)
-                        ? FormatSettings.choice(
-                                settings, "hive.parquet.timestamp.time.unit", Unit.MICROS, List.of(Unit.values()))
-                        : null);
+                settings.flag(INT64, false)
+                        ? FormatSettings.choice(settings, UNIT, Unit.MICROS, List.of(Unit.values()))
+                        : null,
+                settings.flag(EXACT, false));
     }
 }

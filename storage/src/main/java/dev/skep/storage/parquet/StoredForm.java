@@ -66,7 +66,7 @@ record StoredForm(SchemaElement element, UnaryOperator<Packed> storing) {
             default ->
                 options.timestampUnit() == null
                         ? new StoredForm(leaf.setType(Type.INT96), values -> int96(values, type, times))
-                        : timestamps(leaf, type, options.timestampUnit());
+                        : timestamps(leaf, type, options.timestampUnit(), options.exactTimestamps());
         };
     }
 
@@ -118,7 +118,7 @@ record StoredForm(SchemaElement element, UnaryOperator<Packed> storing) {
         return new Packed(bytes, values.count());
     }
 
-    private static StoredForm timestamps(SchemaElement leaf, DataType type, ParquetOptions.Unit unit) {
+    private static StoredForm timestamps(SchemaElement leaf, DataType type, ParquetOptions.Unit unit, boolean exact) {
         TimeUnit declared = switch (unit) {
             case MILLIS -> TimeUnit.MILLIS(new MilliSeconds());
             case MICROS -> TimeUnit.MICROS(new MicroSeconds());
@@ -138,6 +138,13 @@ record StoredForm(SchemaElement element, UnaryOperator<Packed> storing) {
                                     "Column " + leaf.name
                                             + " has a timestamp outside the years 1677 to 2262, which 64 bits of nanoseconds cannot hold")
                             .withHint("SET hive.parquet.timestamp.time.unit=micros.");
+                }
+                if (exact && Nanos.fraction(timestamps, row) % nanosPerUnit != 0) {
+                    throw new SkepException(
+                                    ErrorCode.INVALID_VALUE,
+                                    "Column " + leaf.name
+                                            + " has a timestamp with more digits than the table's files keep")
+                            .withHint("SET " + ParquetOptions.UNIT + "=nanos to keep them, or micros to cut them off.");
                 }
                 counts[row] = Nanos.seconds(timestamps, row) * (Nanos.PER_SECOND / nanosPerUnit)
                         + Nanos.fraction(timestamps, row) / nanosPerUnit;

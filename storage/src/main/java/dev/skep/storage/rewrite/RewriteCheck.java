@@ -57,7 +57,8 @@ public record RewriteCheck(FileRows rows, FileLayout read, FileLayout written) {
         }
         SkippedText skipped = new SkippedText(rows, read, losses);
         if (container == Container.TEXTFILE) {
-            skipped.checkHeaderAndFooter();
+            skipped.checkHeader(written);
+            skipped.checkFooter();
         }
         if (SerDe.named(read.format().serde()) == SerDe.REGEX) {
             skipped.checkRegexGroups();

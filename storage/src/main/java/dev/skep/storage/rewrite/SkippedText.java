@@ -11,6 +11,7 @@ import dev.skep.storage.StorageFormat;
 import dev.skep.storage.cells.Findings;
 import dev.skep.storage.text.TextOptions;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -28,29 +29,64 @@ import java.util.stream.IntStream;
 /** Finds the text that a table passes over by design: header and footer lines, and what lies between a regex's groups. */
 record SkippedText(FileRows rows, FileLayout layout, Losses losses) {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+");
+    private static final Map<String, String> UNSKIPPED =
+            Map.of("skip.header.line.count", "0", "skip.footer.line.count", "0");
 
-    /** The writer makes a header of the columns' names and a blank footer, so only other lines are lost. */
-    void checkHeaderAndFooter() {
+    /** The header's lines, which are fewer than the table skips if the file is that short. */
+    List<String> header() {
+        int count = TextOptions.of(layout.format()).headerLines();
+        List<String> lines = new ArrayList<>();
+        if (count > 0) {
+            readLines(UNSKIPPED, (line, _) -> lines.add(line) && lines.size() < count);
+        }
+        return lines;
+    }
+
+    /** Whether the line says no more than a header that the writer makes by itself. */
+    boolean isOrdinaryHeader(String line) {
+        return line.isBlank() || namesColumns(line);
+    }
+
+    /** Reports the lines that files in the layout {@code written} will not have. */
+    void checkHeader(FileLayout written) {
+        List<String> lines = header();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            if (!isOrdinaryHeader(line)
+                    && !line.equals(written.format().properties().get(TextOptions.headerKey(i)))) {
+                losses.report(
+                        Losses.NO_ROW,
+                        null,
+                        () -> "the header line " + Findings.show(line),
+                        "give the files that are replaced together the same header, in the table's format and encoding");
+            }
+        }
+    }
+
+    /** The writer makes a blank footer. An old one is not copied, since it often counts or sums the rows. */
+    void checkFooter() {
         TextOptions options = TextOptions.of(layout.format());
-        if (options.headerLines() + options.footerLines() == 0) {
+        if (options.footerLines() == 0) {
             return;
         }
         AtomicLong count = new AtomicLong();
         Deque<String> footer = new ArrayDeque<>();
-        readLines(Map.of("skip.header.line.count", "0", "skip.footer.line.count", "0"), (line, _) -> {
+        readLines(UNSKIPPED, (line, _) -> {
             if (count.incrementAndGet() > options.headerLines()) {
                 footer.add(line);
                 if (footer.size() > options.footerLines()) {
                     footer.remove();
                 }
-            } else if (!line.isBlank() && !namesColumns(line)) {
-                losses.report(Losses.NO_ROW, null, () -> "the header line " + Findings.show(line));
             }
-            return count.get() < options.headerLines() || options.footerLines() > 0;
+            return true;
         });
         footer.stream()
                 .filter(line -> !line.isBlank())
-                .forEach(line -> losses.report(Losses.NO_ROW, null, () -> "the footer line " + Findings.show(line)));
+                .forEach(line -> losses.report(
+                        Losses.NO_ROW,
+                        null,
+                        () -> "the footer line " + Findings.show(line),
+                        "copy the footer elsewhere and leave its lines blank in the file"));
     }
 
     /** The table may have gained columns since. */

@@ -14,6 +14,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,13 +76,23 @@ final class TableConversion {
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
             Object value = after.get(row);
-            String loss = isFinerThan(unit(column), value)
+            boolean isCut = isFinerThan(unit(column), value);
+            String loss = isCut
                     ? value + " has more digits than the table's Avro schema keeps"
                     : NestedValues.firstLoss(before.get(row), field.type(), value, target.type());
             if (loss != null) {
                 long offset =
                         (Long) Objects.requireNonNull(batch.column(read.size()).get(row));
-                losses.report(offset, target.name(), () -> "column " + target.name() + ": " + loss);
+                Supplier<String> description = () -> "column " + target.name() + ": " + loss;
+                if (isCut) {
+                    losses.report(
+                            offset,
+                            target.name(),
+                            description,
+                            "set the table property avro.schema.literal to a schema with the file's timestamp type, such as timestamp-micros");
+                } else {
+                    losses.report(offset, target.name(), description);
+                }
             }
         }
     }

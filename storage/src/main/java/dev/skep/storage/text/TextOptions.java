@@ -25,6 +25,11 @@ public record TextOptions(Charset encoding, int headerLines, int footerLines) {
         }
     }
 
+    /** The key under which a layout may give the text to write in a header line, counted from 0. */
+    public static String headerKey(int line) {
+        return "skep.text.header." + line;
+    }
+
     private static int lineCount(StorageFormat format, String key) {
         String value = format.property(key, "0").strip();
         if (value.isEmpty() || value.length() > 9 || !value.chars().allMatch(c -> c >= '0' && c <= '9')) {

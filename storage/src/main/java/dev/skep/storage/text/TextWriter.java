@@ -34,7 +34,7 @@ final class TextWriter extends RowWriter {
     private @Nullable Writer encoded;
     private long rawSize;
 
-    /** A table that skips header lines gets the names of its columns in the first, and nothing in the others. */
+    /** Unless the layout gives the header's lines, the first has the names of the columns and the others are blank. */
     TextWriter(
             String target,
             OutputStream out,
@@ -51,7 +51,10 @@ final class TextWriter extends RowWriter {
         this.keys = keys;
         options = TextOptions.of(layout.format());
         for (int line = 0; line < options.headerLines(); line++) {
-            if (line == 0 && separator != null) {
+            String given = layout.format().properties().get(TextOptions.headerKey(line));
+            if (given != null) {
+                buffer.append(given);
+            } else if (line == 0 && separator != null) {
                 List<String> names = layout.columns().stream().map(Field::name).toList();
                 String terminator = new String(ends.terminator(), StandardCharsets.UTF_8);
                 buffer.append(String.join(separator, names)
