@@ -92,7 +92,8 @@ record Decorrelate(Environment environment, ColumnIds ids) implements Rule {
         }
         PlanNode subquery = apply.subquery();
         Expression value = apply.value();
-        while (isIrrelevant(subquery, apply.kind(), correlation)) {
+        while (!Expressions.hasMoreParts(value, MAX_INLINED_PARTS)
+                && isIrrelevant(subquery, apply.kind(), correlation)) {
             value = subquery instanceof Project project ? Expressions.substitute(value, project.assignments()) : value;
             subquery = subquery.inputs().getFirst();
         }
